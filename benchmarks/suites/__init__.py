@@ -1,0 +1,1 @@
+"""One module for each suite. `run(quick)` yields its rows."""

@@ -1,0 +1,1 @@
+"""The front ends: commands, drawings and the HTTP service. No mathematics."""

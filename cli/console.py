@@ -1,0 +1,75 @@
+"""How every command talks: exit codes, JSON, Ctrl-C and progress."""
+
+import json
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+
+from flipwise.solver.common.deadline import Deadline
+
+
+class Exit(IntEnum):
+    ANSWER = 0
+    NEGATIVE = 1
+    BAD_INPUT = 2
+    NO_ANSWER = 3
+    FAULT = 70
+    INTERRUPTED = 130
+
+
+def print_json(value: object) -> None:
+    """One JSON value on one line of standard output."""
+    print(json.dumps(value))
+
+
+def note(message: str) -> None:
+    """A line for the person, on standard error."""
+    print(message, file=sys.stderr)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def interruptible(time_limit: float | None) -> Iterator[Deadline]:
+    """A deadline that Ctrl-C brings forward.
+
+    The block goes on to print what it has, and the command then exits with 130. A second Ctrl-C
+    stops at once. Read standard input before the block: a blocked read does not see the deadline.
+    """
+    deadline = Deadline.of(time_limit)
+    pressed = threading.Event()
+
+    def on_interrupt(*_: object) -> None:
+        if pressed.is_set():
+            raise KeyboardInterrupt
+        pressed.set()
+        deadline.cancel()
+
+    previous = signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield deadline
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        if pressed.is_set():
+            raise KeyboardInterrupt
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Gives `report(done, total)`, which draws a bar where standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

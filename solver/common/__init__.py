@@ -1,0 +1,1 @@
+"""What every job shares: errors, deadlines, reading and writing, compiled kernels."""

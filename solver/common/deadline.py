@@ -1,0 +1,47 @@
+"""A time limit that another thread, or a signal handler, can bring forward."""
+
+import math
+import time
+
+from flipwise.solver.common.errors import InputError, OutOfTime, quote
+
+DEFAULT_TIME_LIMIT = 60.0
+
+
+class Deadline:
+    """Expires after `seconds`, when cancelled, or when its parent expires."""
+
+    def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
+        self._end = math.inf if seconds is None else time.monotonic() + seconds
+        self._parent = parent
+
+    @classmethod
+    def of(cls, limit: "float | Deadline | None") -> "Deadline":
+        """Turn a `time_limit` argument into a deadline; `None` means no limit."""
+        if isinstance(limit, Deadline):
+            return limit
+        if limit is None:
+            return cls()
+        if isinstance(limit, bool) or not isinstance(limit, int | float) or not limit >= 0:
+            raise InputError(f"the time limit must be 0 seconds or more, not {quote(limit)}")
+        return cls(min(limit, 1e9))
+
+    def within(self, seconds: float | None = None) -> "Deadline":
+        """A deadline that expires no later than this one, and can be cancelled alone."""
+        return Deadline(seconds, self)
+
+    def cancel(self) -> None:
+        """Expire now. Work under this deadline stops and returns what it has."""
+        self._end = -math.inf
+
+    def remaining(self) -> float:
+        own = max(0.0, self._end - time.monotonic())
+        return own if self._parent is None else min(own, self._parent.remaining())
+
+    def expired(self) -> bool:
+        return self.remaining() <= 0
+
+    def check(self) -> None:
+        """Raise `OutOfTime` once expired."""
+        if self.expired():
+            raise OutOfTime("no answer within the time limit")

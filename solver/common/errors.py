@@ -1,0 +1,28 @@
+"""The errors that flipwise raises on purpose. Each message is written for the user."""
+
+
+class FlipwiseError(Exception):
+    """The base of every flipwise error."""
+
+
+class InputError(FlipwiseError, ValueError):
+    """The input is wrong or past a limit. The message names the cause and the place."""
+
+
+class OutOfTime(FlipwiseError):
+    """No answer was found in time. That says nothing about whether one exists."""
+
+
+class CheckFailed(FlipwiseError):
+    """An engine's answer failed its independent checker: a fault in flipwise."""
+
+
+def quote(value: object, width: int = 40) -> str:
+    """Show a piece of the user's input in a message: short, on one line, no control characters."""
+    try:
+        text = value if isinstance(value, str) else repr(value)
+    except (ValueError, RecursionError):
+        text = f"a huge {type(value).__name__}"
+    if len(text) > width:
+        text = text[: width - 3] + "..."
+    return repr(text) if isinstance(value, str) else text

@@ -1,0 +1,31 @@
+"""The decorator for compiled kernels. Importing this module loads Numba, so import it late.
+
+A kernel releases the interpreter lock, so threads run kernels side by side. It cannot be
+interrupted: give it a budget of work, and look at the deadline between calls. Numba's cache
+follows a kernel's own file only, so kernels that call each other belong in one file.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _compile(function: F, **options: object) -> F:
+    options.update(nogil=True, error_model="numpy")
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # neither the package's folder nor the user's cache is writable
+        return cast(F, numba.njit(**options)(function))
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, and keep the machine code on disk."""
+    return _compile(function)
+
+
+def fast_kernel(function: F) -> F:
+    """A kernel that may reorder floating-point sums. No proof may rest on its rounding."""
+    return _compile(function, fastmath=True)

@@ -1,0 +1,1 @@
+"""Shortest permitted flip sequences, and hints for the Triangulation Maze."""
