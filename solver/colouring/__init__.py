@@ -1,0 +1,1 @@
+"""Four-colouring of graphs: readers, engines, counting and checkers."""

@@ -1,0 +1,50 @@
+"""A graph as the engines see it: vertices 0..n-1, with the user's names alongside."""
+
+from array import array
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from flipwise.solver.common.errors import InputError
+
+MAX_VERTICES = 2_000_000
+MAX_EDGES = 12_000_000
+
+Edge = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Edge `i` joins `tails[i]` and `heads[i]`. Edges may repeat, but none is a loop."""
+
+    names: Sequence[Hashable]
+    tails: "array[int]"
+    heads: "array[int]"
+
+    @classmethod
+    def of(cls, names: Sequence[Hashable], edges: Iterable[Sequence[int]]) -> "Graph":
+        ends = array("i", [end for edge in edges for end in edge])
+        return cls(names, ends[::2], ends[1::2])
+
+    @property
+    def n(self) -> int:
+        return len(self.names)
+
+    def edges(self) -> Iterator[Edge]:
+        return zip(self.tails, self.heads, strict=True)
+
+    def distinct_edges(self) -> list[Edge]:
+        return sorted({(u, v) if u < v else (v, u) for u, v in self.edges()})
+
+    def neighbours(self) -> list[set[int]]:
+        around: list[set[int]] = [set() for _ in self.names]
+        for u, v in self.edges():
+            around[u].add(v)
+            around[v].add(u)
+        return around
+
+
+def check_size(vertices: int, edges: int, place: str) -> None:
+    if vertices > MAX_VERTICES:
+        raise InputError(f"{place}: more than the limit of {MAX_VERTICES:,} vertices")
+    if edges > MAX_EDGES:
+        raise InputError(f"{place}: more than the limit of {MAX_EDGES:,} edges")
