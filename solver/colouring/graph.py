@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
 
 MAX_VERTICES = 2_000_000
@@ -35,9 +36,11 @@ class Graph:
     def distinct_edges(self) -> list[Edge]:
         return sorted({(u, v) if u < v else (v, u) for u, v in self.edges()})
 
-    def neighbours(self) -> list[set[int]]:
+    def neighbours(self, deadline: Deadline) -> list[set[int]]:
         around: list[set[int]] = [set() for _ in self.names]
-        for u, v in self.edges():
+        for i, (u, v) in enumerate(self.edges()):
+            if not i & 0xFFFF:
+                deadline.check()
             around[u].add(v)
             around[v].add(u)
         return around
