@@ -1,0 +1,190 @@
+"""`flipwise colour`: four-colour each graph of a file or a stream."""
+
+import os
+import re
+import sys
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flipwise.cli.console import Exit, note, plural, print_json
+from flipwise.cli.options import JsonOption, SvgOption, TimeLimitOption
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
+from flipwise.solver.common.errors import InputError, OutOfTime, quote
+from flipwise.solver.common.files import check_writable, open_input, source_name, write_atomic
+
+if TYPE_CHECKING:
+    from flipwise.solver.colouring.colour import Blame, Colouring
+    from flipwise.solver.colouring.graph import Graph
+
+EXAMPLE = "echo 'E|tw' | flipwise colour - --count"
+
+GRAPH_HELP = (
+    "A file of graph6, sparse6, planar_code, plantri ascii, DIMACS or edges, gzipped or not; "
+    "or - for stdin."
+)
+MAX_DRAWN_VERTICES, MAX_DRAWN_EDGES = 5_000, 50_000
+
+_FIXES = re.compile(r"(.+?)=\s*([^=,;\s]*)\s*(?:[,;\s]+|$)", re.DOTALL)
+
+
+def command(
+    words: Annotated[list[str], typer.Argument(metavar="GRAPH", help=GRAPH_HELP)],
+    count: Annotated[
+        bool, typer.Option("--count", help="Count the colourings, up to renaming the colours.")
+    ] = False,
+    list_all: Annotated[bool, typer.Option("--all", help="List those colourings.")] = False,
+    fix: Annotated[
+        list[str] | None,
+        typer.Option("--fix", metavar="V=C ...", help="Give vertex V the colour C, from 0 to 3."),
+    ] = None,
+    as_json: JsonOption = False,
+    svg: SvgOption = None,
+    time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
+) -> None:
+    """Four-colour a graph, or show what prevents it. The time limit is for each graph."""
+    from flipwise.solver.colouring.colour import Colouring, colour
+
+    path, held = _split_arguments(words, fix or [])
+    check_writable(svg)
+    code, number = Exit.ANSWER, 0
+    for number, (graph, deadline) in enumerate(_timed_graphs(path, time_limit), 1):
+        if graph is None:
+            result = Colouring("unknown", unfinished="the time ran out while reading")
+        else:
+            if svg and number == 1:
+                _check_drawable(graph)
+            result = colour(
+                graph, fix=held, count=count, all_colourings=list_all, time_limit=deadline
+            )
+        if as_json:
+            print_json(result.to_json())
+        else:
+            print("\n".join(_describe(result, "" if number == 1 else f"\nGraph {number}. ")))
+        sys.stdout.flush()
+        if svg and graph and number == 1 and result.status != "unknown":
+            _draw(svg, graph, result, deadline)
+        if result.unfinished:
+            code = Exit.NO_ANSWER
+        elif result.blame:
+            code = max(code, Exit.NEGATIVE)
+    if svg and number > 1:
+        note(f"flipwise: only the first of the {number:,} graphs was drawn")
+    raise typer.Exit(code)
+
+
+def _split_arguments(words: list[str], fixes: list[str]) -> tuple[str, dict[str, int]]:
+    """`--fix a=0 b=1` leaves `b=1` among the arguments."""
+    from flipwise.solver.common.text import whole_number
+
+    extra = [word for word in words if fixes and "=" in word and not os.path.exists(word)]
+    paths = [word for word in words if word not in extra]
+    if len(paths) != 1:
+        raise InputError(f"give one graph file, or - for standard input, not {len(paths)}")
+    held: dict[str, int] = {}
+    for text in fixes + extra:
+        if not text or _FIXES.sub("", text):
+            raise InputError(f"--fix takes VERTEX=COLOUR, such as a=0, not {quote(text)}")
+        for name, given in _FIXES.findall(text):
+            value = whole_number(given, f"the colour of {quote(name)}")
+            if held.setdefault(name.strip(), value) != value:
+                raise InputError(f"the vertex {quote(name)} is fixed to two colours")
+    return paths[0], held
+
+
+def _timed_graphs(path: str, time_limit: float) -> Iterator[tuple["Graph | None", Deadline]]:
+    """Each graph with its deadline, or at last None if reading alone takes too long.
+
+    Reading is charged by processor time, so that waiting for a slow pipe costs nothing.
+    """
+    from time import thread_time
+
+    from flipwise.solver.colouring.reading.graphs import read_graphs
+
+    def left() -> Deadline:
+        return Deadline(time_limit - (thread_time() - began))
+
+    Deadline.of(time_limit)
+    began = thread_time()
+    with open_input(path) as stream:
+        try:
+            for graph in read_graphs(stream, source_name(path), lambda: left().check()):
+                yield graph, left()
+                began = thread_time()
+        except OutOfTime:
+            yield None, left()
+
+
+def describe_colours(colours: Mapping[Hashable, int]) -> Iterator[str]:
+    """A line for each colour, with its vertices."""
+    classes: list[list[Hashable]] = [[], [], [], []]
+    for name, colour in colours.items():
+        classes[colour].append(name)
+    return (f"  colour {c}: {_names(names)}" for c, names in enumerate(classes) if names)
+
+
+def show_name(name: Hashable) -> str:
+    text = str(name)
+    return text if text.isprintable() and " " not in text else repr(text)
+
+
+def show_edges(edges: Iterable[tuple[Hashable, Hashable]]) -> str:
+    return " ".join(f"{show_name(u)}-{show_name(v)}" for u, v in edges)
+
+
+def count_vertices(n: int) -> str:
+    return "1 vertex" if n == 1 else f"{n:,} vertices"
+
+
+def _names(names: Iterable[Hashable]) -> str:
+    return " ".join(map(show_name, names))
+
+
+def _describe(result: "Colouring", prefix: str) -> Iterator[str]:
+    if result.blame:
+        yield from _describe_blame(result.blame, prefix)
+    elif result.colouring is None:
+        yield f"{prefix}Unknown: {result.unfinished}."
+    else:
+        yield f"{prefix}Coloured {count_vertices(len(result.colouring))}."
+        if result.colourings is None:
+            yield from describe_colours(result.colouring)
+        else:
+            yield f"  vertices: {_names(result.colouring)}"
+            for number, colours in enumerate(result.colourings, 1):
+                yield f"  {number:>8}: {' '.join(map(str, colours.values()))}"
+        if result.count is not None:
+            count = result.to_json()["count"] if result.count >> 100 else None
+            counted = f"{count} colourings" if count else plural(result.count, "colouring")
+            yield f"{counted}, up to renaming the colours."
+        if result.unfinished:
+            yield f"Unfinished: {result.unfinished}."
+
+
+def _describe_blame(blame: "Blame", prefix: str) -> Iterator[str]:
+    given = " with these colours fixed" if blame.fixed else ""
+    yield f"{prefix}Impossible: this subgraph has no four-colouring{given}."
+    if blame.fixed:
+        yield "  fixed:    " + " ".join(f"{show_name(v)}={c}" for v, c in blame.fixed.items())
+    yield f"  vertices: {_names(blame.vertices)}"
+    yield f"  edges:    {show_edges(blame.edges)}"
+
+
+def _check_drawable(graph: "Graph") -> None:
+    if graph.n > MAX_DRAWN_VERTICES or len(graph.tails) > MAX_DRAWN_EDGES:
+        limit = f"{MAX_DRAWN_VERTICES:,} vertices and {MAX_DRAWN_EDGES:,} edges"
+        raise InputError(f"--svg draws graphs of up to {limit}; this one is larger")
+
+
+def _draw(path: Path, graph: "Graph", result: "Colouring", deadline: Deadline) -> None:
+    from flipwise.cli.drawing.graph import draw_graph
+
+    if blame := result.blame:
+        caption = "The marked subgraph has no four-colouring"
+        picture = draw_graph(graph, blame.fixed, caption, deadline, blame.edges)
+    else:
+        caption = f"A four-colouring of {count_vertices(graph.n)}"
+        picture = draw_graph(graph, result.colouring or {}, caption, deadline)
+    write_atomic(path, picture)

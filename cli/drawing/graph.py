@@ -1,0 +1,72 @@
+"""A graph with its colours, or with the part that is to blame."""
+
+import math
+from collections.abc import Collection, Hashable, Mapping, Sequence
+
+from flipwise.cli.drawing import svg
+from flipwise.solver.colouring.graph import Graph
+from flipwise.solver.colouring.layout import Layout, lay_out
+from flipwise.solver.common.deadline import Deadline
+
+Point = tuple[float, float]
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+FILLS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442")
+INK, FAINT, ALARM = "#222222", "#c4c4c4", "#d55e00"
+
+_RADIUS, _MARGIN, _CAPTION = 12.0, 44.0, 30.0
+_SHORT_NAME = 3
+
+
+def draw_vertex(point: Point, name: object, colour: int | None) -> str:
+    """A disc with its name inside, or beneath it where the name is long."""
+    (x, y), label = point, str(name)
+    fill = "#ffffff" if colour is None else FILLS[colour]
+    disc = svg.element("circle", cx=x, cy=y, r=_RADIUS, fill=fill, stroke=INK, stroke_width=1.5)
+    if len(label) <= _SHORT_NAME or (label.isdigit() and len(label) == 4):
+        return disc + svg.text(x, y, label, font_size=12 if len(label) < 3 else 9, fill=INK)
+    label = label if len(label) <= 16 else label[:15] + "\u2026"
+    halo = svg.text(x, y + 21, label, font_size=11, stroke="#ffffff", stroke_width=3)
+    return disc + halo + svg.text(x, y + 21, label, font_size=11, fill=INK)
+
+
+def draw_graph(
+    graph: Graph,
+    colours: Mapping[Hashable, int],
+    caption: str,
+    deadline: Deadline,
+    marked: Collection[Sequence[Hashable]] = (),
+) -> str:
+    """`marked` edges stand out. A planar graph is drawn without crossings."""
+    edges = graph.distinct_edges()
+    layout = lay_out(graph.n, edges, deadline)
+    if not layout.planar:
+        caption += " (not planar)"
+    scale = _scale(layout)
+    wide, high = (scale * max((p[axis] for p in layout.points), default=0) for axis in (0, 1))
+    zoom = max(1.0, scale / 900)
+    width = max(wide + 2 * _MARGIN, 8.0 * len(caption) * zoom)
+    height = high + 2 * _MARGIN + _CAPTION * zoom
+    points = [((width - wide) / 2 + scale * x, _MARGIN + scale * y) for x, y in layout.points]
+
+    strong = {frozenset(edge) for edge in marked}
+    plain: list[str] = []
+    bold: list[str] = []
+    for u, v in edges:
+        is_marked = frozenset((graph.names[u], graph.names[v])) in strong
+        (bold if is_marked else plain).append(svg.line(points[u], points[v]))
+    parts = [
+        svg.element("g", *plain, stroke=FAINT if strong else "#666666", stroke_width=1.5),
+        svg.element("g", *bold, stroke=ALARM, stroke_width=3),
+        *(draw_vertex(p, v, colours.get(v)) for p, v in zip(points, graph.names, strict=True)),
+        svg.text(width / 2, height - _CAPTION * zoom / 2, caption, font_size=14 * zoom, fill=INK),
+    ]
+    return svg.document(width, height, caption, parts)
+
+
+def _scale(layout: Layout) -> float:
+    """Large enough that discs stay apart and, within reason, clear of other edges."""
+    usual = max(240.0, 80 * math.sqrt(len(layout.points)))
+    roomy = max(2.6 * _RADIUS / layout.closest, 1.1 * _RADIUS / layout.clearance)
+    unrounded = 0.05 / layout.clearance if layout.planar else 0  # coordinates have two decimals
+    return max(usual, min(roomy, 3 * usual), unrounded)
