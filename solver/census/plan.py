@@ -1,0 +1,88 @@
+"""How much memory a census needs, and how to cut it into blocks that fit."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from flipwise.solver.census.catalogue import catalan, count_classes
+from flipwise.solver.common.errors import InputError
+from flipwise.solver.flips.choices import Rule
+
+MAX_VERTICES = 20  # numbers fit 32 bits, and keys 64
+
+_WORD = 64
+_LARGEST_BLOCK = 512  # a larger table gains nothing: it only misses the cache more
+_INTERPRETER_BYTES = 250 * 10**6
+_LARGEST_ESTIMATED = 40
+
+
+@dataclass(frozen=True)
+class Plan:
+    block: int  # sources a task
+    threads: int  # tasks at once in one process
+
+
+def needed_bytes(n: int, rule: Rule, plan: Plan) -> int:
+    count, slots = catalan(n - 2), n - 3
+    shared = count * (6 * slots + 8 * n + 40) + 5 * int(3**n)  # the catalogue and the colourings
+    per_triangulation = {
+        Rule.SIGNED: 20 + plan.block,
+        Rule.FREE: 70 + plan.block // 8,
+        Rule.MAZE: 70 + 40 * slots + (16 << slots),
+    }[rule]
+    return _INTERPRETER_BYTES + shared + plan.threads * count * per_triangulation
+
+
+def make_plan(n: int, rule: Rule, slots: int, memory: int, threads: int | None = None) -> Plan:
+    """The fastest plan within `memory`, or an `InputError` with the estimate.
+
+    `threads` is how many tasks a process runs where that is not ours to choose.
+    """
+    if n <= MAX_VERTICES:
+        share = -(-count_classes(n) // (4 * slots * _WORD)) * _WORD
+        largest = _WORD if rule is Rule.MAZE else min(share, _LARGEST_BLOCK)
+        for at_once in [threads] if threads else range(slots, 0, -1):
+            for block in range(largest, 0, -_WORD):
+                if needed_bytes(n, rule, Plan(block, at_once)) <= memory:
+                    return Plan(block, at_once)
+    least = _size(needed_bytes(min(n, _LARGEST_ESTIMATED), rule, Plan(_WORD, threads or 1)))
+    need = f"a {rule} census of {n if n < 10**9 else 'so many'} vertices needs"
+    need += f" {'about' if n <= _LARGEST_ESTIMATED else 'more than'} {least} of memory"
+    if n > MAX_VERTICES:
+        raise InputError(f"{need}, and the limit is {MAX_VERTICES} vertices")
+    raise InputError(
+        f"{need}, and {'a worker has' if threads else 'there is'} only {_size(memory)}"
+    )
+
+
+def cut(done: list[tuple[int, int]], total: int, size: int) -> Iterator[tuple[int, int]]:
+    """Ranges of at most `size` that cover what the ranges in `done` leave of `0..total`."""
+    begin = 0
+    for first, stop in [*sorted(done), (total, total)]:
+        for start in range(begin, first, size):
+            yield start, min(start + size, first)
+        begin = stop
+
+
+def available_bytes() -> int:
+    """What this process may use: the machine's free memory, or a container's or ulimit's cap."""
+    limits = [int(psutil.virtual_memory().available)]
+    if sys.platform == "linux":
+        for name in ("memory.max", "memory/memory.limit_in_bytes"):
+            with suppress(OSError, ValueError):
+                limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
+        process = psutil.Process()
+        if (cap := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+            limits.append(max(0, cap - process.memory_info().vms))
+    return min(limits)
+
+
+def _size(count: int) -> str:
+    for unit, scale in (("PB", 10**15), ("TB", 10**12), ("GB", 10**9)):
+        if count >= scale:
+            return f"{count / scale:,.1f} {unit}" if count < 10**21 else f"{count:.0e} bytes"
+    return f"{count // 10**6} MB"
