@@ -1,0 +1,60 @@
+import gzip
+import io
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from flipwise.solver.common.errors import InputError
+from flipwise.solver.jobs import lines
+from flipwise.solver.jobs.lines import Line, read_lines
+
+TEXT = '{"ID": "café", "puzzle": "?n=7&seed=1"}\n\n# a comment\n  ?n=8&seed=2\n"?n=9&seed=3"'
+
+
+def read(data):
+    return list(read_lines(io.BufferedReader(io.BytesIO(data)), "input"))
+
+
+def test_ids_and_puzzles():
+    found = [(line.id, line.puzzle()) for line in read(TEXT.encode())]
+    assert found == [("café", "?n=7&seed=1"), (4, "?n=8&seed=2"), (5, "?n=9&seed=3")]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_files_as_people_save_them(encoding, end):
+    assert read(TEXT.replace("\n", end).encode(encoding)) == read(TEXT.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [('{"id": 0}', 0), ('{"id": ""}', ""), ('{"id": null}', 7), ('{"id": 1e999}', 7), ("{id", 7)],
+)
+def test_a_line_without_a_usable_id_has_its_number(text, name):
+    assert Line(7, text).id == name
+
+
+@pytest.mark.parametrize("length", [19, 20, 21, 39, 40, 100])
+def test_a_long_line_is_one_bad_line(length, monkeypatch):
+    monkeypatch.setattr(lines, "MAX_LINE_LENGTH", 20)
+    long, after = read(b"x" * length + b"\r\nnext\r\n")
+    assert (long.too_long, after) == (length >= 20, Line(2, "next"))
+    if long.too_long:
+        with pytest.raises(InputError, match="line 1 is longer than the limit"):
+            long.puzzle()
+
+
+def test_a_compressed_file_is_named_as_such():
+    with pytest.raises(InputError, match="compressed"):
+        read(gzip.compress(TEXT.encode()))
+
+
+@given(st.binary() | st.text('{}[]":,id1e.\\u\n\r\0\ufeffé').map(str.encode))
+def test_any_bytes_give_lines_or_our_own_error(data):
+    with suppress(InputError):
+        for line in read(data):
+            assert len(line.digest) == 16 and line.id is not None
+            with suppress(InputError):
+                line.puzzle()
