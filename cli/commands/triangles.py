@@ -1,0 +1,178 @@
+"""`flipwise triangles`: every triangle in a figure, and the sum of the numbers inside them."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flipwise.cli.console import interruptible, note, plural, print_json
+from flipwise.cli.options import JsonOption, SvgOption, TimeLimitOption
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
+from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.common.files import check_writable, read_input, write_atomic
+
+if TYPE_CHECKING:
+    from flipwise.solver.figures.model import Value
+    from flipwise.solver.figures.reference import Compound, Explanation
+    from flipwise.solver.figures.triangles import Triangles
+
+EXAMPLE = "flipwise triangles 'ABC CDEF AIF BGHI CKJI AGKD AHJE'"
+
+_SHOWN = 1000  # triangles in prose
+_COLUMN = 40  # the widest that a column is padded
+
+
+def command(
+    figure: Annotated[
+        str,
+        typer.Argument(
+            metavar="FIGURE",
+            help="A file of JSON, CSV, typed lines or SVG; the typed lines themselves; "
+            "or - for stdin.",
+        ),
+    ],
+    as_json: JsonOption = False,
+    count_only: Annotated[
+        bool, typer.Option("--count-only", help="Give the count and the sum, without the list.")
+    ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Run the reference method too, and show its steps.")
+    ] = False,
+    svg: SvgOption = None,
+    tolerance: Annotated[
+        float | None,
+        typer.Option(
+            "--tolerance",
+            metavar="T",
+            help="Close gaps up to this wide, in the figure's units; 0 takes decimals as exact. "
+            "[default: chosen from the drawing]",
+        ),
+    ] = None,
+    time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
+) -> None:
+    """Find every triangle in a figure, and add up the numbers inside each."""
+    from flipwise.solver.figures.triangles import triangles
+
+    check_writable(svg)
+    if svg is not None and svg.exists() and os.path.exists(figure) and svg.samefile(figure):
+        raise InputError(f"--svg would overwrite the figure itself, {quote(figure, 200)}")
+    content = figure if _is_typed(figure) else read_input(figure)
+    with interruptible(time_limit) as deadline:
+        result = triangles(
+            content,
+            count_only=count_only,
+            explain=explain,
+            tolerance=tolerance,
+            max_listed=None if as_json else _SHOWN,
+            time_limit=deadline,
+        )
+        drawing = None if svg is None else result.drawing(deadline)
+    if as_json:
+        print_json(result.to_json())
+    else:
+        for row in _prose(result):
+            print(row if row.isprintable() else "".join(map(_printable, row)))
+        sys.stdout.flush()
+        for warning in result.warnings:
+            note(f"warning: {warning}")
+    if svg is not None and drawing is not None:
+        from flipwise.cli.drawing.figure import SCHEMATIC, draw_triangles
+
+        write_atomic(svg, draw_triangles(result, drawing))
+        if drawing["schematic"]:
+            note(SCHEMATIC)
+
+
+def _is_typed(argument: str) -> bool:
+    """Whether the argument is the figure itself: several words, or JSON, and no file's name."""
+    if os.path.exists(argument):
+        return False
+    if argument.lstrip().startswith(("{", "<")):
+        return True
+    return re.search(r"[\s,;]", argument.strip()) is not None and not re.search(
+        r"[/\\]|\.[A-Za-z]\w*$", argument
+    )
+
+
+def _printable(character: str) -> str:
+    return character if character.isprintable() else "\ufffd"
+
+
+def _words(names: Iterable[object]) -> str:
+    return " ".join(map(str, names))
+
+
+def _exact(value: "Value") -> str:
+    decimal = Decimal(value.numerator) / value.denominator
+    return f"{value} = {decimal:f}" if value.denominator > 1 and decimal == value else str(value)
+
+
+def _table(rows: list[tuple[str, ...]]) -> Iterator[str]:
+    widths = [min(_COLUMN, max(map(len, column))) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+
+
+def _compounds(title: str, compounds: "tuple[Compound, ...]") -> Iterator[str]:
+    yield f"{title} ({len(compounds):,})"
+    rows = [
+        (_words(c.regions), str(c.value), _words(c.outline), _words(c.corners)) for c in compounds
+    ]
+    yield from _table([("regions", "value", "outline", "corners"), *rows])
+    yield ""
+
+
+def _steps(explanation: "Explanation") -> Iterator[str]:
+    yield from _compounds("Base regions", explanation.base_regions)
+    yield f"Straight lines ({len(explanation.lines):,})"
+    yield from (f"  {_words(line)}" for line in explanation.lines)
+    yield ""
+    yield f"Edge list ({len(explanation.edges):,})"
+    edges = [(_words(edge.vertices), _words(edge.regions)) for edge in explanation.edges]
+    yield from _table([("edge", "regions"), *edges])
+    yield ""
+    yield from _compounds("Compound regions", explanation.compound_regions)
+    yield from _compounds("Triangular regions", explanation.triangular_regions)
+
+
+def _list(result: "Triangles") -> Iterator[str]:
+    listed = result.triangles or ()
+    if listed[0].regions:
+        rows = [(_words(t.corners), str(t.value), _words(t.regions)) for t in listed]
+        yield from _table([("corners", "value", "regions"), *rows])
+    else:
+        yield from (f"  {_words(triangle.corners)}" for triangle in listed)
+    if len(listed) < result.count:
+        yield f"  ... and {result.count - len(listed):,} more; --json gives a longer list"
+    yield ""
+
+
+def _points(result: "Triangles") -> Iterator[str]:
+    from flipwise.solver.figures.model import place
+
+    corners = {name for triangle in result.triangles or () for name in triangle.corners}
+    named = [
+        f"{name} {place(*point)}"
+        for name, point in result.points.items()
+        if name in corners or result.explanation
+    ]
+    if named:
+        yield "Points"
+        rows = [(*named[i : i + 4], "", "", "")[:4] for i in range(0, len(named), 4)]
+        yield from _table(rows)
+        yield ""
+
+
+def _prose(result: "Triangles") -> Iterator[str]:
+    if result.explanation is not None:
+        yield from _points(result)
+        yield from _steps(result.explanation)
+    elif result.triangles:
+        yield from _points(result)
+        yield "Triangles"
+        yield from _list(result)
+    yield f"{plural(result.count, 'triangle')}, sum {_exact(result.sum)}"

@@ -1,0 +1,1 @@
+"""The Triangle Game: every triangle in a figure of straight lines, and the sum inside each."""

@@ -1,0 +1,97 @@
+"""A figure as it was drawn (`Sketch`), and as the methods see it (`Figure`)."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+Name = int | str
+Value = int | Fraction
+Coordinate = int | Fraction | float  # a float was written as a decimal, and may be inexact
+XY = tuple[float, float]
+Segment = tuple[float, float, float, float]
+
+OUTSIDE = 0  # the region around the figure
+
+MAX_SEGMENTS = 100_000
+MAX_LINES = 20_000
+MAX_VERTICES = 500_000
+
+
+class Number(NamedTuple):
+    """A number written in a drawing. `anchor` is where its text is fixed, if not at its centre."""
+
+    x: Coordinate
+    y: Coordinate
+    value: Value
+    anchor: XY | None = None
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """Segments and numbers, before any crossing is known."""
+
+    segments: list[tuple[Coordinate, Coordinate, Coordinate, Coordinate]]
+    numbers: list[Number]
+    y_down: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Regions:
+    """Regions are indexed from 1; entry `OUTSIDE` of each list is a placeholder.
+
+    An outline has its region on the left. It reaches any hole over a bridge that it walks both
+    ways. `left[a][i]` and `right[a][i]` lie beside the edge that leaves vertex `i` of line `a`.
+    `rims` are the walks around the connected parts, with the outside on their left.
+    """
+
+    ids: list[Name]
+    values: list[Value]
+    outlines: list[list[int]]
+    left: list[list[int]]
+    right: list[list[int]]
+    rims: list[list[int]]
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """Where a drawn figure lies. Its lines point upwards, and are sorted by their angle."""
+
+    points: list[XY]
+    strokes: list[Segment]
+    sketch: Sketch
+    tolerance: float  # 0 where the arithmetic was exact
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Each line lists its vertices in order, and two lines share at most one vertex.
+
+    Typed lines have no regions, and only drawn figures have a geometry.
+    """
+
+    names: list[Name]
+    lines: list[list[int]]
+    regions: Regions | None = None
+    geometry: Geometry | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+def edges_of(outline: list[int]) -> list[tuple[int, int]]:
+    """The steps of a closed walk."""
+    return list(zip(outline, outline[1:] + outline[:1], strict=True))
+
+
+def simplest(value: Value) -> Value:
+    """The value, as an `int` where it is whole."""
+    return value.numerator if value.denominator == 1 else value
+
+
+def json_value(value: Value) -> int | str:
+    """An integer, or a fraction such as `"7/2"`: JSON's other numbers are not exact."""
+    return value.numerator if value.denominator == 1 else str(value)
+
+
+def place(x: Coordinate, y: Coordinate) -> str:
+    """A point, as messages show it."""
+    return f"({float(x) + 0:.7g}, {float(y) + 0:.7g})"

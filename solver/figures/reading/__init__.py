@@ -1,0 +1,1 @@
+"""Figures as people have them: regions and lines, segments, typed lines and SVG."""

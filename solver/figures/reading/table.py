@@ -1,0 +1,149 @@
+"""CSV rows: `x1,y1,x2,y2` for a segment and `x,y,value` for a number.
+
+A header may name those columns in any order, beside others. A row may begin with the word
+`segment` or `number`. With semicolons or tabs between the cells, a decimal may have a comma.
+"""
+
+import csv
+import re
+
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.figures.model import MAX_SEGMENTS, Number, Sketch
+from flipwise.solver.figures.reading.numbers import is_number, read_coordinate, read_values
+
+_SEGMENT, _NUMBER = ("x1", "y1", "x2", "y2"), ("x", "y", "value")
+_KINDS = {"segment": 4, "line": 4, "number": 3}
+_DECIMAL_COMMA = re.compile(r"[-+\u2212]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
+_THOUSANDS = re.compile(r"[-+\u2212]?[1-9][0-9]{0,2},[0-9]{3}")
+_SAMPLE = 200  # rows that decide the separator and the form
+
+
+def _cells(text: str, separator: str) -> list[str]:
+    if separator == " ":
+        return text.split()
+    try:
+        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        cells = text.split(separator)
+    return [cell.strip() for cell in cells]
+
+
+def _numeric(cell: str) -> bool:
+    return is_number(cell) or _DECIMAL_COMMA.fullmatch(cell) is not None
+
+
+def _heading(cell: str) -> str:
+    return re.sub(r"[\s_]|\(.*\)$", "", cell[:40].lower())
+
+
+def _is_header(cells: list[str]) -> bool:
+    headings = set(map(_heading, cells))
+    return headings.issuperset(_SEGMENT) or headings.issuperset(_NUMBER)
+
+
+def find_separator(rows: list[tuple[int, str]]) -> str | None:
+    """What separates the cells, or None if the rows are typed lines and not a table."""
+    sample = [text[:2000] for _, text in rows[:_SAMPLE]]
+    tables = {mark: [_cells(text, mark) for text in sample] for mark in ";\t|, "}
+    filled = {
+        mark: [row for row in table if sum(map(_numeric, row)) >= 3]
+        for mark, table in tables.items()
+    }
+    separator = max(filled, key=lambda mark: len(filled[mark]))
+    numeric = filled[separator]
+    if not numeric:
+        return None
+    if any(map(_is_header, tables[separator])):
+        return separator
+    wordy = sum(not any(map(_numeric, row)) and any(row) for row in tables[separator])
+    if wordy > len(numeric) + 3:
+        return None
+    if separator != " ":
+        return separator
+    # With only spaces, whole numbers could be labels, unless a row has one twice.
+    labels = all(len(set(row)) == len(row) and "".join(row).isalnum() for row in numeric)
+    if not labels or any(row[0].lower() in _KINDS for row in numeric):
+        return separator
+    if all(
+        len(row) == 4 and "".join(row).isdigit() for row in tables[" "] if row[0].isdigit()
+    ) and (len(numeric) > 1):
+        raise InputError(
+            "every row has four whole numbers, which could be a segment or the labels on a line: "
+            "put commas between coordinates, or a letter before each label (P1 P2 P3 P4)"
+        )
+    return None
+
+
+def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) -> Sketch:
+    sketch = Sketch([], [])
+    columns: list[str] = []
+    for number, text in rows:
+        deadline.check()
+        cells, where = _cells(text, separator), f"row {number}"
+        if _is_header(cells):
+            columns = [_heading(cell) for cell in cells]
+            for name in (*_SEGMENT, *_NUMBER):
+                if columns.count(name) > 1:
+                    raise InputError(f"{where}: two columns are called {name}")
+            continue
+        filled = [cell for cell in cells if cell]
+        started = sketch.segments or sketch.numbers or columns
+        if not any(map(_numeric, filled)) or (not started and _is_title(filled)):
+            if filled and started and len(filled) > 2:
+                raise InputError(f"{where}: {quote(text)} holds no coordinates")
+            continue
+        for entry in _entries(cells, columns, where):
+            _add(sketch, [_with_point(cell, separator, where) for cell in entry], where)
+        if len(sketch.segments) > MAX_SEGMENTS:
+            raise InputError(f"the figure has more than the limit of {MAX_SEGMENTS:,} segments")
+    if not sketch.segments:
+        raise InputError("the table has no row of x1,y1,x2,y2")
+    return sketch
+
+
+def _is_title(filled: list[str]) -> bool:
+    return len(filled) < 3 and not _numeric(filled[0]) and filled[0].lower() not in _KINDS
+
+
+def _entries(cells: list[str], columns: list[str], where: str) -> list[list[str]]:
+    """The segment, the number, or both, that a row holds."""
+    named = dict(zip(columns, cells, strict=False))
+    segment, number = ([named.get(name, "") for name in names] for names in (_SEGMENT, _NUMBER))
+    plain = [name for name in columns if name] == list(_SEGMENT) and not columns.index("x1")
+    if columns and not plain and not any(cells[len(columns) :]):
+        if number[2] and not any(number[:2]) and not any(segment[2:]):
+            return [[*segment[:2], number[2]]]  # placed by the columns x1 and y1
+        return [entry for entry in (segment, number) if any(entry)]
+    filled = [i for i, cell in enumerate(cells) if cell]
+    cells = cells[filled[0] : filled[-1] + 1]
+    expected = _KINDS.get(cells[0].lower())
+    cells = cells[1:] if expected else cells
+    if len(cells) == 5 and not cells[2] and not cells[3]:
+        cells = [*cells[:2], cells[4]]
+    if len(cells) not in ((expected,) if expected else (3, 4)):
+        raise InputError(
+            f"{where} has {len(cells)} cells; a segment is x1,y1,x2,y2 and a number is x,y,value. "
+            "Name other columns in a header; for typed lines, put spaces between the labels"
+        )
+    if columns and len(cells) == 3 and not expected and plain and len(columns) <= filled[-1] + 1:
+        raise InputError(f"{where}: a cell of x1,y1,x2,y2 is empty")
+    return [cells]
+
+
+def _with_point(cell: str, separator: str, where: str) -> str:
+    if separator != ";" and _THOUSANDS.fullmatch(cell):
+        raise InputError(
+            f"{where}: the comma in {quote(cell)} could mark thousands or decimals; "
+            "leave it out, or write a point"
+        )
+    return cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell
+
+
+def _add(sketch: Sketch, cells: list[str], where: str) -> None:
+    if len(cells) == 4:
+        x1, y1, x2, y2 = (read_coordinate(cell, where) for cell in cells)
+        sketch.segments.append((x1, y1, x2, y2))
+    else:
+        x, y = read_coordinate(cells[0], where), read_coordinate(cells[1], where)
+        sketch.numbers.extend(Number(x, y, value) for value in read_values(cells[2], where))
