@@ -1,0 +1,97 @@
+"""What each route does in a worker: the public function that its command calls."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from flipwise import solver
+from flipwise.cli.service import requests
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import InputError
+from flipwise.solver.flips.choices import Rule, choose
+
+WARM_UP = f"{__name__}:warm_up"
+
+
+def warm_up() -> None:
+    pass
+
+
+def _solve(request: requests.SolveRequest, deadline: Deadline) -> Iterator[object]:
+    yield solver.solve(
+        request.puzzle, rule=request.rule, engine=request.engine, time_limit=deadline
+    ).to_json()
+
+
+def _hint(request: requests.HintRequest, deadline: Deadline) -> Iterator[object]:
+    if choose(Rule, request.rule) != Rule.MAZE:
+        raise InputError("hints follow the maze rule: use /v1/solve for the other rules")
+    yield solver.hint(
+        request.puzzle,
+        moves=request.moves,
+        steps=None if request.all else request.steps,
+        nudge=request.nudge,
+        rank=request.rank,
+        review=request.review,
+        time_limit=deadline,
+    ).to_json()
+
+
+def _verify(request: requests.VerifyRequest, deadline: Deadline) -> Iterator[object]:
+    yield solver.verify(request.puzzle, request.solution, rule=request.rule).to_json()
+
+
+def _generate(request: requests.GenerateRequest, deadline: Deadline) -> Iterator[object]:
+    options = request.model_dump(exclude={"time_limit"})
+    for puzzle in solver.generate(**options, time_limit=deadline):
+        yield puzzle.to_json()
+
+
+def _colour(request: requests.ColourRequest, deadline: Deadline) -> Iterator[object]:
+    from flipwise.solver.colouring.reading.graphs import read_graphs
+
+    content = requests.file_content(request.graph, request.base64, "graph")
+    if isinstance(content, str):
+        content = content.encode(errors="replace")
+    is_file = isinstance(content, bytes)
+    for graph in (
+        read_graphs(io.BytesIO(content), "graph", deadline.check) if is_file else [content]
+    ):
+        result = solver.colour(
+            graph,
+            fix=request.fix,
+            count=request.count,
+            all_colourings=request.all,
+            time_limit=deadline,
+        )
+        yield result.to_json()
+
+
+def _triangles(request: requests.TrianglesRequest, deadline: Deadline) -> Iterator[object]:
+    result = solver.triangles(
+        requests.file_content(request.figure, request.base64, "figure"),
+        count_only=request.count_only,
+        explain=request.explain,
+        tolerance=request.tolerance,
+        max_listed=request.max_listed,
+        time_limit=deadline,
+    )
+    yield result.to_json() | ({"drawing": result.drawing(deadline)} if request.drawing else {})
+
+
+@dataclass(frozen=True)
+class Route:
+    request: type[requests.Request]
+    work: Callable[[Any, Deadline], Iterator[object]]
+    summary: str
+
+
+ROUTES = {
+    "solve": Route(requests.SolveRequest, _solve, "The shortest permitted flip sequence"),
+    "hint": Route(requests.HintRequest, _hint, "The next moves from any position"),
+    "verify": Route(requests.VerifyRequest, _verify, "Replay a sequence under a rule"),
+    "generate": Route(requests.GenerateRequest, _generate, "Puzzles with their proved lengths"),
+    "colour": Route(requests.ColourRequest, _colour, "Four-colour a graph, or a file of them"),
+    "triangles": Route(requests.TrianglesRequest, _triangles, "A figure's triangles and their sum"),
+}

@@ -1,0 +1,160 @@
+"""The shape of each request. What a puzzle, graph or figure may hold is left to its reader."""
+
+import base64
+import json
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.common.text import fold_keys, parse_json
+
+LINK = "?n=9&seed=42"
+
+PuzzleValue = Annotated[
+    dict[str, Any] | str,
+    Field(description="A game link, a puzzle or a saved game. Never a file name.", examples=[LINK]),
+]
+MovesValue = Annotated[
+    list[Any] | dict[str, Any] | str,
+    Field(description="Diagonals as pairs or typed text, or the reply of /v1/solve."),
+]
+GraphValue = Annotated[
+    list[Any] | str, Field(description="A list of edges, or the content of a graph file.")
+]
+Base64Flag = Annotated[
+    bool, Field(description="The file's content is given in Base64, for binary files.")
+]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    time_limit: float | None = Field(
+        default=None, description="Seconds from the moment a worker takes the request; 60 if unset."
+    )
+
+    @classmethod
+    def read(cls, body: bytes) -> Self:
+        """Parse a body, with a message for the first thing wrong in it."""
+        value = parse_json(body, "the request")
+        if not isinstance(value, dict):
+            raise InputError(f"the request must be a JSON object, not {quote(value)}")
+        fields = fold_keys(value, "the request")
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise InputError(cls._complaint(error, fields)) from None
+
+    @classmethod
+    def _complaint(cls, error: ValidationError, fields: dict[str, Any]) -> str:
+        problems = error.errors()
+        if unknown := sorted(fields.keys() - cls.model_fields.keys()):
+            known = ", ".join(sorted(cls.model_fields))
+            return f"the request has the unknown key {quote(unknown[0])}: use {known}"
+        if not problems[0]["loc"]:
+            return str(problems[0]["ctx"]["error"])
+        key = str(problems[0]["loc"][0])
+        if key not in fields:
+            return f"the request needs the key {quote(key)}"
+        kinds = [_KINDS.get(p["type"], "something else") for p in problems if p["loc"][0] == key]
+        return f"{quote(key)} must be {' or '.join(kinds)}, not {quote(fields[key])}"
+
+    def puzzle_key(self) -> str | None:
+        """The same for every position of one puzzle, where a worker's tables can be used again."""
+        return None
+
+
+_KINDS = {
+    "bool_type": "true or false",
+    "dict_type": "an object",
+    "float_type": "a number",
+    "int_type": "a whole number",
+    "list_type": "a list",
+    "string_type": "a string",
+}
+
+
+def file_content(value: Any, encoded: bool, key: str) -> Any:
+    """The value itself, or the bytes that it spells in Base64."""
+    if not encoded:
+        return value
+    try:
+        return base64.b64decode("".join(value.split()), validate=True)
+    except (AttributeError, ValueError):
+        raise InputError(f"{quote(key)} is not a string in Base64") from None
+
+
+class PuzzleRequest(Request):
+    puzzle: PuzzleValue
+
+    def puzzle_key(self) -> str:
+        puzzle = self.puzzle
+        if isinstance(puzzle, dict):
+            puzzle = json.dumps({k: v for k, v in puzzle.items() if k != "moves"}, sort_keys=True)
+        return str(hash(puzzle))
+
+
+class SolveRequest(PuzzleRequest):
+    rule: str = Field(default="maze", description="maze, signed or free.")
+    engine: str = Field(default="auto", description="auto, sat, cp or search.")
+
+
+class HintRequest(PuzzleRequest):
+    rule: str = Field(default="maze", description="Hints follow the maze rule only.")
+    moves: MovesValue | None = Field(default=None, description="The diagonals flipped so far.")
+    steps: int = Field(default=1, description="How many moves to reveal.")
+    all: bool = Field(default=False, description="Reveal every move.")
+    nudge: bool = Field(default=False, description="Say only where to look.")
+    rank: bool = Field(default=False, description="Give every permitted move its distance.")
+    review: bool = Field(default=False, description="Say how many flips each move wasted.")
+
+
+class VerifyRequest(Request):
+    puzzle: PuzzleValue
+    solution: MovesValue
+    rule: str | None = Field(default=None, description="The solution's own rule, or else maze.")
+
+
+class GenerateRequest(Request):
+    n: int = Field(description="The number of vertices.", examples=[9])
+    seed: int = 0
+    count: int = 1
+    min_moves: int = 0
+    min_excess: int = 0
+
+
+class ColourRequest(Request):
+    graph: GraphValue
+    base64: Base64Flag = False
+    fix: dict[str, Any] | None = Field(default=None, description="Vertex names to colours 0..3.")
+    count: bool = Field(default=False, description="Count the colourings, up to renaming.")
+    all: bool = Field(default=False, description="List the colourings, up to renaming.")
+
+
+class CorrespondRequest(Request):
+    puzzle: PuzzleValue | None = None
+    solution: MovesValue | None = None
+    all: bool = Field(default=False, description="Tabulate every common colouring.")
+    graph: GraphValue | None = None
+    base64: Base64Flag = False
+
+    @model_validator(mode="after")
+    def _puzzle_or_graph(self) -> Self:
+        if (self.puzzle is None) == (self.graph is None):
+            raise ValueError("the request needs either 'puzzle' or 'graph'")
+        if self.graph is not None and (self.solution is not None or self.all):
+            raise ValueError("'solution' and 'all' go with 'puzzle', not with 'graph'")
+        return self
+
+
+class TrianglesRequest(Request):
+    figure: dict[str, Any] | str = Field(
+        description="A figure, or the content of a figure's file.", examples=["ABC CDE EFA"]
+    )
+    base64: Base64Flag = False
+    count_only: bool = False
+    explain: bool = False
+    tolerance: float | None = None
+    max_listed: int | None = Field(default=None, description="Shorten the list, not the totals.")
+    drawing: bool = Field(default=False, description="Add points, segments and numbers to draw.")

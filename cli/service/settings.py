@@ -1,0 +1,25 @@
+"""The limits of one running service. Light enough for `--help` to import."""
+
+import os
+from dataclasses import dataclass
+
+MIB = 2**20
+
+
+def default_workers() -> int:
+    """One a core, but at least two, so that one long solve leaves room for hints."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(2, min(cores or 1, 8))
+
+
+@dataclass(frozen=True)
+class Settings:
+    workers: int = 2
+    queue: int = 64  # requests that may wait for a worker
+    memory: int = 2048  # MiB for a worker and its child processes together
+    max_time_limit: float = 300.0
+    grace: float = 2.0  # seconds that a worker has to answer once it should have stopped
+    longest_wait: float = 60.0  # seconds in the queue
+    longest_upload: float = 30.0  # seconds for a request's body to arrive
+    longest_start: float = 120.0  # seconds for a new worker to report that it is ready
+    max_body: int = 8 * MIB

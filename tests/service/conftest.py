@@ -1,0 +1,55 @@
+import os
+import shutil
+
+import pytest
+
+from tests.service.running import serving
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser")
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-component-update"]
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("service") / "log", "--workers", 2) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if program is None:
+        required = os.environ.get("FLIPWISE_REQUIRE_BROWSER") == "1"
+        (pytest.fail if required else pytest.skip)("the page's tests need `chromium` on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def visit(browser, service):
+    """Open the page in a fresh profile. A script error or an outside request fails the test."""
+    faults, contexts = [], []
+
+    def confine(route):
+        faults.append(f"request for {route.request.url}")
+        route.abort()
+
+    def open_page(address="", before=None, **options):
+        options = {"viewport": {"width": 1280, "height": 860}, "reduced_motion": "reduce"} | options
+        contexts.append(browser.new_context(base_url=service.url, **options))
+        page = contexts[-1].new_page()
+        page.route(lambda url: not url.startswith(service.url), confine)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        if before:
+            before(page)
+        page.goto("/" + address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,56 @@
+"""A real `flipwise serve` on a free port, and ways to wait for it."""
+
+import re
+import subprocess
+import time
+from contextlib import contextmanager
+
+import httpx
+import psutil
+
+from tests.support import FLIPWISE
+
+
+def wait_until(condition, seconds=60):
+    end = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < end, "waited in vain"
+        time.sleep(0.02)
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class Service:
+    def __init__(self, process, url):
+        self.process, self.url = process, url
+        self.client = httpx.Client(base_url=url, timeout=120, trust_env=False)
+
+    def post(self, route, **request):
+        return self.client.post(f"/v1/{route}", json=request)
+
+    def health(self):
+        return self.client.get("/healthz").json()
+
+    def workers(self):
+        return psutil.Process(self.process.pid).children()
+
+
+@contextmanager
+def serving(log, *options):
+    with log.open("w") as stream:
+        command = [FLIPWISE, "serve", "--port", "0", *map(str, options)]
+        process = subprocess.Popen(command, stderr=stream, cwd=log.parent)
+    try:
+        wait_until(lambda: "\n" in log.read_text())
+        service = Service(process, re.search(r"http://\S+", log.read_text())[0])
+        with service.client:
+            yield service
+    finally:
+        process.terminate()
+        process.wait(30)
+    assert "Traceback" not in log.read_text(), log.read_text()
