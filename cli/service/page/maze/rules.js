@@ -1,0 +1,56 @@
+// The maze rule. A diagonal of the start is white and may always flip. Any other is green when it
+// is created. A flip toggles green and red on the sides of its quadrilateral, and red cannot flip.
+
+import { Triangulation, key } from "./triangulation.js";
+
+const TOGGLED = { white: "white", green: "red", red: "green" };
+
+/** One moment of a game. Positions never change; each knows the one before it. */
+export class Position {
+  constructor(puzzle, board, colours, previous = null, slot = null) {
+    Object.assign(this, { puzzle, board, colours, previous, slot });
+    this.count = previous ? previous.count + 1 : 0;
+    const target = new Set(puzzle.target.map(key));
+    this.matched = board.diagonals.map((diagonal) => target.has(key(diagonal)));
+    this.won = this.matched.every(Boolean);
+  }
+
+  static start(puzzle) {
+    const board = new Triangulation(puzzle.n, puzzle.start);
+    return new Position(puzzle, board, puzzle.start.map(() => "white"));
+  }
+
+  permits(slot) {
+    const colour = Number.isInteger(slot) && this.colours[slot];
+    return !this.won && (colour === "white" || colour === "green");
+  }
+
+  after(slot) {
+    if (!this.permits(slot)) throw new RangeError(`slot ${slot} cannot flip`);
+    const board = this.board.flipped(slot);
+    const colours = [...this.colours];
+    for (const side of this.board.neighbours(slot)) colours[side] = TOGGLED[colours[side]];
+    const created = key(board.diagonals[slot]);
+    colours[slot] = this.puzzle.start.some((d) => key(d) === created) ? "white" : "green";
+    return new Position(this.puzzle, board, colours, this, slot);
+  }
+
+  /** The diagonal that the last move removed. */
+  get removed() {
+    return this.previous.board.diagonals[this.slot];
+  }
+
+  /** Every position from the start to this one. */
+  history() {
+    const line = [];
+    for (let position = this; position; position = position.previous) line.push(position);
+    return line.reverse();
+  }
+
+  /** The position whose move last turned this red diagonal red. */
+  lockedAt(slot) {
+    let position = this;
+    while (position.previous.colours[slot] === "red") position = position.previous;
+    return position;
+  }
+}

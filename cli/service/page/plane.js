@@ -1,0 +1,35 @@
+// Points as [x, y].
+
+export const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
+export const between = ([x, y], [u, v], share) => [x + (u - x) * share, y + (v - y) * share];
+
+export function distanceToSegment(point, p, q) {
+  const along = (point[0] - p[0]) * (q[0] - p[0]) + (point[1] - p[1]) * (q[1] - p[1]);
+  const share = Math.max(0, Math.min(1, along / distance(p, q) ** 2));
+  return distance(point, between(p, q, share));
+}
+
+/** The point of a triangle that is furthest from its sides. */
+export function incentre(p, q, r) {
+  const weights = [distance(q, r), distance(p, r), distance(p, q)];
+  const total = weights[0] + weights[1] + weights[2];
+  return [0, 1].map((i) => (p[i] * weights[0] + q[i] * weights[1] + r[i] * weights[2]) / total);
+}
+
+export function isInside([x, y], polygon) {
+  const crossesRay = ([a, b], i) => {
+    const [c, d] = polygon.at(i - 1);
+    return b > y !== d > y && x < a + ((c - a) * (y - b)) / (d - b);
+  };
+  return polygon.filter(crossesRay).length % 2 === 1;
+}
+
+/** The index of the item with the least measure, or -1 if none is within reach. */
+export function nearest(items, measure, reach) {
+  let found = -1;
+  items.forEach((item, index) => {
+    const gap = measure(item);
+    if (gap < reach) [found, reach] = [index, gap];
+  });
+  return found;
+}
