@@ -14,7 +14,6 @@ from flipwise.solver.colouring.sweep_order import narrow_order
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import CheckFailed
 
-
 Adjacency = dict[int, set[int]]
 
 

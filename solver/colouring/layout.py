@@ -75,7 +75,7 @@ def _planar_points(embedding: Embedding, deadline: Deadline) -> tuple[Array, Arr
 def _barycentric(embedding: Embedding) -> tuple[Array, Array, Array]:
     """Points, triangles, and the points that may move.
 
-    Unseen points are added: a lining for a face that meets a vertex twice, and a hub for a long one.
+    Unseen points line each face that meets a vertex twice, and give each long face a hub.
     """
     walks = sorted(faces(embedding), key=lambda f: (len(f), sum(len(embedding[v]) for v in f)))
     n, listed = len(embedding), []

@@ -3,7 +3,6 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator
-from operator import eq
 
 from flipwise.solver.colouring.graph import Graph, check_size
 from flipwise.solver.colouring.reading.stream import Block
@@ -13,6 +12,7 @@ _GAP, _NUMBER = r"[\s,;|]+", r"([0-9]{1,18})"
 PROBLEM = re.compile(rf"p{_GAP}(?:edges?|col){_GAP}{_NUMBER}{_GAP}{_NUMBER}[\s,;]*", re.IGNORECASE)
 EDGE = re.compile(rf"e{_GAP}{_NUMBER}{_GAP}{_NUMBER}(?:{_GAP}[-+.0-9]+)?[\s,;]*", re.IGNORECASE)
 _SKIPPED = re.compile(r"[c#%]|n\s|[\s,;]*$", re.IGNORECASE)  # `n` lines weigh vertices
+_BULK_FROM = 4096  # characters
 _PLAIN_BLOCK = re.compile(r"(?:e [0-9]{1,9} [0-9]{1,9}\n)++")
 
 
@@ -57,12 +57,14 @@ class _Draft:
 
     def add_block(self, text: str) -> bool:
         """Take the whole block at once, if it holds nothing but faultless edges."""
-        if not _PLAIN_BLOCK.fullmatch(text):
+        if len(text) < _BULK_FROM or not _PLAIN_BLOCK.fullmatch(text):
             return False
-        ends = [int(word) - 1 for word in text.replace("e ", "").split()]
-        if min(ends) < 0 or max(ends) >= self._n or any(map(eq, ends[::2], ends[1::2])):
+        import numpy as np
+
+        ends = np.fromstring(text.replace("e", " "), np.int32, sep=" ") - 1
+        if ends.min() < 0 or ends.max() >= self._n or (ends[::2] == ends[1::2]).any():
             return False
-        self._ends.fromlist(ends)
+        self._ends.frombytes(ends.tobytes())
         return True
 
     def finish(self, place: str) -> Graph:

@@ -13,10 +13,12 @@ from itertools import count
 from operator import eq
 
 from flipwise.solver.colouring.graph import Graph, check_size
+from flipwise.solver.colouring.reading.names import name_vertices
 from flipwise.solver.colouring.reading.stream import Block
 from flipwise.solver.common.errors import InputError, quote
 
-COMMENT = re.compile(r"[#%]|//|sep=.?$")
+_CELL_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
+COMMENT = re.compile(rf"(?!{_CELL_ERROR.pattern})[#%]|//|```|sep=.?$")
 
 _MAX_ROW = 10_000  # characters
 _MAX_PREAMBLE = 8  # rows
@@ -32,7 +34,7 @@ _THING = r"(?:node|vertex|id|end|endpoint|point|name|region|country|state|col|co
 _TAIL, _HEAD = (
     re.compile(rf"{_THING}?(?:{words}){_THING}?|{_THING}[{marks}]", re.IGNORECASE)
     for words, marks in (
-        ("source|src|from|start|tail|head|first|origin", "1au"),
+        ("source|src|from|start|tail|head|first|origin|country|region|state|node|vertex", "1au"),
         ("target|dst|dest|destination|to|end|head|tail|second|neighbou?r", "2bv"),
     )
 )
@@ -72,19 +74,7 @@ def read_edge_list(
         check_size(len(number_of), len(ends) // 2, source)
     if not ends:
         raise InputError(f"{source} holds no edges")
-    listed = list(number_of)
-    if _opens_with_counts(listed, ends):
-        kept = dict.fromkeys(ends[2:])
-        new = {old: i for i, old in enumerate(kept)}
-        listed, ends = [listed[old] for old in kept], array("i", map(new.__getitem__, ends[2:]))
-    return Graph(listed, ends[::2], ends[1::2])
-
-
-def _opens_with_counts(names: list[str], ends: "array[int]") -> bool:
-    """Whether the first row is `N M`: the true numbers of vertices and edges, with M no vertex."""
-    if names[1] != str(len(ends) // 2 - 1) or ends.count(1) > 1:
-        return False
-    return names[0] == str(len(names) - 1 - (ends.count(0) == 1))
+    return name_vertices(list(number_of), ends, source)
 
 
 def _fields(line: str, separator: str, place: str) -> list[str]:
@@ -92,7 +82,7 @@ def _fields(line: str, separator: str, place: str) -> list[str]:
         raise InputError(f"{place}: a row of an edge list may have {_MAX_ROW:,} characters")
     if COMMENT.match(line.lstrip()):
         return []
-    line = _ATTRIBUTES.sub("", line).strip(" ")
+    line = _ATTRIBUTES.sub("", line.rstrip()).strip(" ")
     if bracketed := _BRACKETED.fullmatch(line):
         line = bracketed[1].replace("'", '"')
     if separator == " " or separator not in line:
@@ -117,6 +107,10 @@ def _edge(line: str, layout: _Layout, place: str) -> Sequence[str]:
     u, v = (fields[column] if column < len(fields) else "" for column in layout.columns)
     if not u or not v:
         raise InputError(f"{place}: {quote(line)} is truncated, or no edge: it needs two names")
+    if _CELL_ERROR.match(u) or _CELL_ERROR.match(v):
+        raise InputError(f"{place}: {quote(line)} has a spreadsheet's error for a name")
+    if line.count('"') % 2:
+        raise InputError(f"{place}: {quote(line)} opens a quotation mark and does not close it")
     extra = fields[max(layout.columns) + 1 :]
     if layout.headed:
         if _header_columns(fields) == layout.columns and u[-1].isalpha():

@@ -85,9 +85,15 @@ def _read_bytes(chunks: Iterator[bytes], source: str) -> Iterator[Graph]:
         raise InputError(f"{source} is an archive, workbook or picture; give {_FORMATS}")
     if encoding := sniff_encoding(head):
         chunks = to_utf8(chunks, encoding, source)
-    elif head.startswith(b">>planar_c") or b"\0" in head[:1024]:
+    elif head.startswith(b">>planar_c") or _opens_with_neighbours(head):
         return rotation.read_planar_code(chunks, source)
     return _read_text(read_blocks(chunks, source), source)
+
+
+def _opens_with_neighbours(head: bytes) -> bool:
+    """Whether this is planar_code without its header: no neighbour is above the vertex count."""
+    first, zero, _ = head[:1024].partition(b"\0")
+    return bool(zero) and (not first or max(first) == first[0])
 
 
 def _read_text(blocks: Iterator[Block], source: str) -> Iterator[Graph]:

@@ -1,11 +1,12 @@
 """nauty's graph6 and sparse6: a graph a line, six bits a character, vertices numbered from 0.
 
-networkx decodes ordinary lines. It takes minutes and gigabytes over the longest ones, and cannot
-be stopped, so those are unpacked with NumPy.
+networkx reads both, but takes longer over it than the colouring does, cannot be stopped, and does
+not notice truncated sparse6. So NumPy unpacks them, and the tests compare the two.
 """
 
 import re
 from array import array
+from typing import Any
 
 from flipwise.solver.colouring.graph import Graph, check_size
 from flipwise.solver.common.errors import InputError, quote
@@ -13,7 +14,7 @@ from flipwise.solver.common.errors import InputError, quote
 HEADER = re.compile(r">>(?:graph6|sparse6)<<")
 LINE = re.compile(r":?[?-~]+")
 
-LONG_LINE = 4_000
+_TOP_SIX = bytes((character - 63) * 4 % 256 for character in range(256))
 _PIECE = 2**20  # characters of graph6 that are unpacked at a time
 
 
@@ -51,18 +52,10 @@ def read_six(line: str, place: str) -> Graph:
         counts = f"{len(code):,} characters, where {n:,} vertices take {needed:,}"
         raise InputError(f"{place}: {quote(line)} is {cause} for graph6 or sparse6: {counts}")
     check_size(n, 0, place)
-    if sparse:
-        _check_ending(code[prefix:], n, place)
-    if max(len(line), n) >= LONG_LINE:
-        graph = (_unpack_sparse6 if sparse else _unpack_graph6)(code[prefix:], n, place)
-    else:
-        import networkx as nx
-
-        decoded = (nx.from_sparse6_bytes if sparse else nx.from_graph6_bytes)(line.encode())
-        graph = Graph.of(range(n), decoded.edges())
-    if sparse and (loop := next((u for u, v in graph.edges() if u == v), None)) is not None:
-        raise InputError(f"{place}: a loop at vertex {loop}, so no colouring exists")
-    return graph
+    if not sparse:
+        return _unpack_graph6(code[prefix:], n, place)
+    _check_ending(code[prefix:], n, place)
+    return _unpack_sparse6(code[prefix:], n, place)
 
 
 def _width(n: int) -> int:
@@ -78,14 +71,20 @@ def _check_ending(body: str, n: int, place: str) -> None:
         raise InputError(f"{place}: truncated: the sparse6 code breaks off inside an edge")
 
 
+def _bits(body: str) -> Any:
+    import numpy as np
+
+    sixes = np.frombuffer(body.encode().translate(_TOP_SIX), np.uint8)
+    return np.unpackbits(sixes[:, None], axis=1, count=6).ravel()
+
+
 def _unpack_sparse6(body: str, n: int, place: str) -> Graph:
     import numpy as np
 
     width = _width(n)
     items = 6 * len(body) // width
     check_size(n, items - n, place)
-    sixes = np.frombuffer(body.encode(), np.uint8)[:, None] - 63
-    bits = np.unpackbits(sixes << 2, axis=1, count=6).ravel()[: items * width].reshape(-1, width)
+    bits = _bits(body)[: items * width].reshape(-1, width)
     x = np.zeros(items, np.int32)
     for column in range(1, width):
         x = 2 * x + bits[:, column]
@@ -94,6 +93,8 @@ def _unpack_sparse6(body: str, n: int, place: str) -> Graph:
     jumps = np.maximum.accumulate(np.concatenate([np.zeros(1, np.int32), x - flags]))
     v = flags + jumps[:-1]
     edge = (x <= v) & (v < n)
+    if len(loops := v[edge & (x == v)]):
+        raise InputError(f"{place}: a loop at vertex {loops[0]}, so no colouring exists")
     return Graph(range(n), array("i", x[edge].tobytes()), array("i", v[edge].tobytes()))
 
 
@@ -103,10 +104,9 @@ def _unpack_graph6(body: str, n: int, place: str) -> Graph:
     column_starts = np.arange(n + 1) * np.arange(-1, n) // 2
     graph = Graph.of(range(n), [])
     for offset in range(0, len(body), _PIECE):
-        sixes = np.frombuffer(body[offset : offset + _PIECE].encode(), np.uint8)[:, None] - 63
-        ones = 6 * offset + np.flatnonzero(np.unpackbits(sixes << 2, axis=1, count=6))
+        ones = 6 * offset + _bits(body[offset : offset + _PIECE]).nonzero()[0]
         ones = ones[ones < column_starts[n]]
-        v = np.searchsorted(column_starts, ones, side="right") - 1
+        v = column_starts.searchsorted(ones, side="right") - 1
         graph.tails.frombytes((ones - column_starts[v]).astype(np.int32).tobytes())
         graph.heads.frombytes(v.astype(np.int32).tobytes())
         check_size(n, len(graph.tails), place)

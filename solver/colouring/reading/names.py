@@ -1,0 +1,64 @@
+"""From the names in an edge list to vertices: one vertex for each name, however it was spelt."""
+
+import re
+import unicodedata
+from array import array
+from decimal import Decimal
+
+from flipwise.solver.colouring.graph import Graph
+from flipwise.solver.common.errors import InputError, quote
+
+_SPREADSHEET_NUMBER = re.compile(r"[0-9]{1,15}\.(?:0+|[0-9]{1,15}[eE]\+[0-9]{1,2})")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+
+def name_vertices(names: list[str], ends: "array[int]", source: str) -> Graph:
+    """`ends` has the two ends of each edge in turn, as places in `names`."""
+    if _opens_with_counts(names, ends):
+        names, ends = _renumber(names, ends[2:])
+    joined = "".join(names)
+    if not (joined.isascii() and joined.isdigit()):
+        if (plain := list(map(_plain, names))) != names:
+            names, ends = _renumber(plain, ends)
+            for u, v in zip(ends[::2], ends[1::2], strict=True):
+                if u == v:
+                    raise InputError(
+                        f"{source}: a loop at vertex {quote(names[u])}, spelt two ways"
+                    )
+        _check_slips(names, source)
+    return Graph(names, ends[::2], ends[1::2])
+
+
+def _opens_with_counts(names: list[str], ends: "array[int]") -> bool:
+    """Whether the first row is `N M`: the true numbers of vertices and edges, with M no vertex."""
+    if names[1] != str(len(ends) // 2 - 1) or ends.count(1) > 1:
+        return False
+    return names[0] == str(len(names) - 1 - (ends.count(0) == 1))
+
+
+def _renumber(names: list[str], ends: "array[int]") -> tuple[list[str], "array[int]"]:
+    number_of: dict[str, int] = {}
+    ends = array("i", [number_of.setdefault(names[end], len(number_of)) for end in ends])
+    return list(number_of), ends
+
+
+def _plain(name: str) -> str:
+    """Accents composed, full-width letters narrowed, and `7.0` or `7.00E+00` as `7`."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", name.translate(_FULL_WIDTH))
+    if _SPREADSHEET_NUMBER.fullmatch(name) and (value := Decimal(name)) == int(value):
+        return str(int(value))
+    return name
+
+
+def _check_slips(names: list[str], source: str) -> None:
+    """A few words that differ only in case or a full stop are likely slips. Many are a system."""
+    first: dict[str, str] = {}
+    alike = [
+        (other, name)
+        for name in names
+        if len(name) > 3 and (other := first.setdefault(name.casefold().rstrip("."), name)) != name
+    ]
+    if alike and len(alike) <= 1 + len(names) // 10:
+        pair = " and ".join(map(quote, alike[0]))
+        raise InputError(f"{source}: are {pair} one vertex? Spell them the same, or further apart")
