@@ -3,13 +3,20 @@
 import os
 import re
 import sys
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from flipwise.cli.console import Exit, note, plural, print_json
+from flipwise.cli.drawing.graph_text import (
+    count_vertices,
+    describe_colours,
+    show_edges,
+    show_name,
+    show_names,
+)
 from flipwise.cli.options import JsonOption, SvgOption, TimeLimitOption
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime, quote
@@ -25,7 +32,6 @@ GRAPH_HELP = (
     "A file of graph6, sparse6, planar_code, plantri ascii, DIMACS or edges, gzipped or not; "
     "or - for stdin."
 )
-MAX_DRAWN_VERTICES, MAX_DRAWN_EDGES = 5_000, 50_000
 
 _FIXES = re.compile(r"(.+?)=\s*([^=,;\s]*)\s*(?:[,;\s]+|$)", re.DOTALL)
 
@@ -55,7 +61,9 @@ def command(
             result = Colouring("unknown", unfinished="the time ran out while reading")
         else:
             if svg and number == 1:
-                _check_drawable(graph)
+                from flipwise.cli.drawing.graph import check_drawable
+
+                check_drawable(graph)
             result = colour(
                 graph, fix=held, count=count, all_colourings=list_all, time_limit=deadline
             )
@@ -117,31 +125,6 @@ def _timed_graphs(path: str, time_limit: float) -> Iterator[tuple["Graph | None"
             yield None, left()
 
 
-def describe_colours(colours: Mapping[Hashable, int]) -> Iterator[str]:
-    """A line for each colour, with its vertices."""
-    classes: list[list[Hashable]] = [[], [], [], []]
-    for name, colour in colours.items():
-        classes[colour].append(name)
-    return (f"  colour {c}: {_names(names)}" for c, names in enumerate(classes) if names)
-
-
-def show_name(name: Hashable) -> str:
-    text = str(name)
-    return text if text.isprintable() and " " not in text else repr(text)
-
-
-def show_edges(edges: Iterable[tuple[Hashable, Hashable]]) -> str:
-    return " ".join(f"{show_name(u)}-{show_name(v)}" for u, v in edges)
-
-
-def count_vertices(n: int) -> str:
-    return "1 vertex" if n == 1 else f"{n:,} vertices"
-
-
-def _names(names: Iterable[Hashable]) -> str:
-    return " ".join(map(show_name, names))
-
-
 def _describe(result: "Colouring", prefix: str) -> Iterator[str]:
     if result.blame:
         yield from _describe_blame(result.blame, prefix)
@@ -152,7 +135,7 @@ def _describe(result: "Colouring", prefix: str) -> Iterator[str]:
         if result.colourings is None:
             yield from describe_colours(result.colouring)
         else:
-            yield f"  vertices: {_names(result.colouring)}"
+            yield f"  vertices: {show_names(result.colouring)}"
             for number, colours in enumerate(result.colourings, 1):
                 yield f"  {number:>8}: {' '.join(map(str, colours.values()))}"
         if result.count is not None:
@@ -168,14 +151,8 @@ def _describe_blame(blame: "Blame", prefix: str) -> Iterator[str]:
     yield f"{prefix}Impossible: this subgraph has no four-colouring{given}."
     if blame.fixed:
         yield "  fixed:    " + " ".join(f"{show_name(v)}={c}" for v, c in blame.fixed.items())
-    yield f"  vertices: {_names(blame.vertices)}"
+    yield f"  vertices: {show_names(blame.vertices)}"
     yield f"  edges:    {show_edges(blame.edges)}"
-
-
-def _check_drawable(graph: "Graph") -> None:
-    if graph.n > MAX_DRAWN_VERTICES or len(graph.tails) > MAX_DRAWN_EDGES:
-        limit = f"{MAX_DRAWN_VERTICES:,} vertices and {MAX_DRAWN_EDGES:,} edges"
-        raise InputError(f"--svg draws graphs of up to {limit}; this one is larger")
 
 
 def _draw(path: Path, graph: "Graph", result: "Colouring", deadline: Deadline) -> None:

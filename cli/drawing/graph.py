@@ -7,15 +7,24 @@ from flipwise.cli.drawing import svg
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.layout import Layout, lay_out
 from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import InputError
 
 Point = tuple[float, float]
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 FILLS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442")
-INK, FAINT, ALARM = "#222222", "#c4c4c4", "#d55e00"
+INK, FAINT, ALARM = "#222222", "#aaaaaa", "#d55e00"
+
+MAX_DRAWN_VERTICES, MAX_DRAWN_EDGES = 5_000, 50_000
 
 _RADIUS, _MARGIN, _CAPTION = 12.0, 44.0, 30.0
 _SHORT_NAME = 3
+
+
+def check_drawable(graph: Graph) -> None:
+    if graph.n > MAX_DRAWN_VERTICES or len(graph.tails) > MAX_DRAWN_EDGES:
+        limit = f"{MAX_DRAWN_VERTICES:,} vertices and {MAX_DRAWN_EDGES:,} edges"
+        raise InputError(f"--svg draws graphs of up to {limit}; this one is larger")
 
 
 def draw_vertex(point: Point, name: object, colour: int | None) -> str:
@@ -36,9 +45,13 @@ def draw_graph(
     caption: str,
     deadline: Deadline,
     marked: Collection[Sequence[Hashable]] = (),
+    added: Collection[Sequence[Hashable]] = (),
 ) -> str:
-    """`marked` edges stand out. A planar graph is drawn without crossings."""
-    edges = graph.distinct_edges()
+    """`marked` edges stand out, and `added` ones are dashed. A planar graph has no crossings."""
+    number_of = {name: v for v, name in enumerate(graph.names)}
+    strong = {frozenset(map(number_of.__getitem__, edge)) for edge in marked}
+    dashed = {(number_of[u], number_of[v]) for u, v in added}
+    edges = graph.distinct_edges() + sorted(dashed)
     layout = lay_out(graph.n, edges, deadline)
     if not layout.planar:
         caption += " (not planar)"
@@ -49,12 +62,11 @@ def draw_graph(
     height = high + 2 * _MARGIN + _CAPTION * zoom
     points = [((width - wide) / 2 + scale * x, _MARGIN + scale * y) for x, y in layout.points]
 
-    strong = {frozenset(edge) for edge in marked}
     plain: list[str] = []
     bold: list[str] = []
     for u, v in edges:
-        is_marked = frozenset((graph.names[u], graph.names[v])) in strong
-        (bold if is_marked else plain).append(svg.line(points[u], points[v]))
+        line = svg.line(points[u], points[v], stroke_dasharray="5 5" if (u, v) in dashed else None)
+        (bold if frozenset((u, v)) in strong else plain).append(line)
     parts = [
         svg.element("g", *plain, stroke=FAINT if strong else "#666666", stroke_width=1.5),
         svg.element("g", *bold, stroke=ALARM, stroke_width=3),

@@ -1,4 +1,4 @@
-"""Planar embeddings, their faces, and the subgraph that rules one out. networkx does the work."""
+"""Planar embeddings and their faces. networkx does the work."""
 
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 import networkx as nx
 
 from flipwise.solver.colouring.graph import Edge
-from flipwise.solver.common.deadline import Deadline
 
 Embedding: TypeAlias = Any  # networkx.PlanarEmbedding
 
@@ -22,22 +21,3 @@ def faces(embedding: Embedding) -> list[list[int]]:
     """The vertices around each face, all in the same sense."""
     seen: set[Edge] = set()
     return [embedding.traverse_face(*edge, seen) for edge in embedding.edges() if edge not in seen]
-
-
-def kuratowski_edges(edges: list[Edge], deadline: Deadline) -> list[Edge]:
-    """The edges of a subdivided K5 or K3,3 in a graph that is not planar.
-
-    networkx tests planarity once for each edge. Dropping runs of edges that halve in length takes
-    far fewer tests, and can be stopped.
-    """
-    run = len(edges)
-    while run > 1:
-        run, at = (run + 1) // 2, 0
-        while at < len(edges):
-            deadline.check()
-            rest = edges[:at] + edges[at + run :]
-            if nx.is_planar(nx.Graph(rest)):
-                at += run
-            else:
-                edges = rest
-    return edges

@@ -24,6 +24,7 @@ _SAMPLE = 200  # lines
 _FORMATS = "graph6, sparse6, planar_code, plantri ascii, DIMACS or an edge list"
 _JSON = re.compile(r'\[\s*(?:\[|\]$|$)|\{\s*(?:"|$)')
 _TITLE_WORD = re.compile(r"[A-Za-z][a-z]{2,30}")
+_BARRED_PAIR = re.compile(r"\w+\|\w+")
 _FOREIGN = {
     "XML, such as GraphML": re.compile(r"<\?xml|<graphml|<gexf"),
     "Graphviz DOT": re.compile(r"(?:strict )?(?:di)?graph\b[^,;]*\{"),
@@ -132,9 +133,8 @@ def _read_text(blocks: Iterator[Block], source: str) -> Iterator[Graph]:
         return iter(())
     if 2 * dimacs_edges > len(sample) or sample[-1][1].startswith(("p edge", "p col")):
         return dimacs.read_dimacs(chain(seen, blocks), source)
-    if all(
-        six.LINE.fullmatch(line.strip().lstrip("&;")) and "|" not in line[:9] for _, line in sample
-    ):
+    codes = [line.strip().lstrip("&;") for _, line in sample]
+    if all(map(six.LINE.fullmatch, codes)) and not all(map(_BARRED_PAIR.fullmatch, codes)):
         return _each_line(six.read_six, chain(seen, blocks), 1, source)
     return iter([read_edge_list(chain(seen, blocks), sample, source)])
 
