@@ -145,9 +145,9 @@ class _View:
             outline, fill="none", stroke=_ACCENT, stroke_width=1.6, stroke_linejoin="round"
         )
         x, y = self.width * scale / 2, self.height * scale + 15
-        if triangle.regions:
+        if self.numbers:
             yield svg.text(
                 x, y, _short(triangle.value, 14), font_size=16, font_weight="bold", fill=_INK
             )
             y += 16
-        yield svg.text(x, y, _short(" ".join(corners), 22), font_size=11, fill=_FAINT)
+        yield svg.text(x, y, _short(", ".join(corners), 22), font_size=11, fill=_FAINT)

@@ -18,7 +18,8 @@ class Flood:
         if figure.regions is not None:
             regions = figure.regions
             self._values = [int(value * scale) for value in regions.values]
-            self._beside = beside = [[] for _ in regions.ids]
+            beside = self._beside
+            beside += ([] for _ in regions.ids)
             for line, (left, right) in enumerate(zip(regions.left, regions.right, strict=True)):
                 deadline.check()
                 for one, other in zip(left, right, strict=True):

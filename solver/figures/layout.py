@@ -182,7 +182,7 @@ def _along(points: Points, line: list[int]) -> list[int]:
 
 
 def _stray_crossings(points: Points, lines: list[list[int]], budget: Deadline) -> int | None:
-    """How often edges cross. None if a line bends, or a vertex touches an edge that it is not on."""
+    """How often edges cross. None if a line bends, or a vertex touches an edge not its own."""
     edges = [edge for line in lines for edge in pairwise(line)]
     lengths = [abs(points[u] - points[v]) for u, v in edges]
     clearance = _CLEARANCE * float(np.median(lengths))

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.figures.boxes import Grid, box_of
+from flipwise.solver.figures.boxes import Box, Grid, box_of
 from flipwise.solver.figures.groups import Groups
 from flipwise.solver.figures.model import OUTSIDE, XY, Coordinate, Number, Value, edges_of, place
 from flipwise.solver.figures.net import Net, Point, distance_to_segment, exact_point
@@ -24,7 +24,7 @@ class Locator:
     ) -> None:
         self.outlines, self.deadline = outlines, deadline
         self._net, self._parts = net, parts
-        boxes = []
+        boxes: list[Box] = []
         for outline in outlines[1:]:
             if not len(boxes) % 4096:
                 deadline.check()

@@ -22,7 +22,7 @@ _STEPS = 40
 
 
 class Corner(NamedTuple):
-    """The angle at `vertex` from `after` round to `before`. With no ideal, it may open either way."""
+    """The angle at `vertex` from `after` round to `before`. With no ideal, either way will do."""
 
     before: int
     vertex: int
@@ -39,7 +39,7 @@ def straighten(
 ) -> Points:
     """`stiffness` weighs the corners against the lengths."""
     terms = _Terms(lines, corners, stiffness)
-    points = start / np.median(abs(start[terms.edges[0]] - start[terms.edges[1]]))
+    points: Points = start / np.median(abs(start[terms.edges[0]] - start[terms.edges[1]]))
     unit = identity(2 * len(points), format="csc")
     with np.errstate(all="ignore"):
         for weight in _BEND_WEIGHTS:

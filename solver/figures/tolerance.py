@@ -6,8 +6,10 @@ sorted by width, and the tolerance goes into the highest clear break between err
 """
 
 import math
+from bisect import bisect
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 from flipwise.solver.common.deadline import Deadline
@@ -16,7 +18,7 @@ from flipwise.solver.figures.count import totals
 from flipwise.solver.figures.exact import exact_net
 from flipwise.solver.figures.faces import figure_from_net
 from flipwise.solver.figures.model import Figure, Segment, Sketch, Value, place
-from flipwise.solver.figures.net import Tangled
+from flipwise.solver.figures.net import Net, Tangled
 from flipwise.solver.figures.snap import Gap, snap
 
 # Shares of the drawing's diagonal.
@@ -30,6 +32,7 @@ _BREAK_AFTER_ROUNDING = 3  # the coordinates' last digit explains the gaps below
 _BREAK_BEFORE_VISIBLE = 10  # the gaps above can be seen
 _BREAK_ELSEWHERE = 300
 
+_GRAIN = 0.05  # of a typical edge: wider gaps are the regions of a fine mesh, however small
 _FINE_DETAIL = 300  # a drawing with more deceptive gaps than this means them
 _PLACES_NAMED = 4
 
@@ -37,9 +40,12 @@ _PLACES_NAMED = 4
 def figure_from_sketch(sketch: Sketch, tolerance: float | None, deadline: Deadline) -> Figure:
     """Without a tolerance, decimals are snapped and all else is exact. With 0, all is exact."""
     decimals = any(isinstance(value, float) for segment in sketch.segments for value in segment)
-    if tolerance == 0 or (tolerance is None and not decimals):
-        return figure_from_net(exact_net(sketch, deadline), sketch, deadline)
-    return _Survey(sketch, deadline).figure(tolerance)
+    if tolerance or (tolerance is None and decimals):
+        return _Survey(sketch, deadline).figure(tolerance)
+    figure = figure_from_net(exact_net(sketch, deadline), sketch, deadline)
+    if decimals:
+        figure.warnings.extend(_Survey(sketch, deadline).against_exact(figure))
+    return figure
 
 
 class _Survey:
@@ -54,50 +60,85 @@ class _Survey:
         self.rounding = min(2 * _last_digit(self.segments), _VISIBLE * self.size)
         lengths = [length for s in self.segments if (length := math.dist(s[:2], s[2:]))]
         self.reach = min(_SURVEYED * self.size, median(lengths or [0]) / 4)
-        self.net, self.gaps = snap(self.segments, self.least, self.reach, deadline)
+        self.net, self.gaps = self._finest()
+        self.grain = _GRAIN * (_typical_edge(self.net) or self.size)
+
+    def _finest(self) -> tuple[Net, list[Gap]]:
+        """Overlapping strokes that part by about the tolerance tangle, until it covers them."""
+        while True:
+            try:
+                return snap(self.segments, self.least, self.reach, self.deadline)
+            except Tangled:
+                if self.least > _VISIBLE * self.size:
+                    raise
+                self.least = _two_digits(10 * self.least)
 
     def figure(self, given: float | None) -> Figure:
-        tolerance = self._choose() if given is None else max(given, self.least)
-        net, still_open = self.net, self.gaps
-        if tolerance > self.least:
+        if given is not None:
+            return self._figure(max(given, self.least))
+        chosen = self._choose()
+        for tolerance in (chosen, _two_digits(3 * chosen), _two_digits(10 * chosen)):
+            if tolerance <= 2 * _VISIBLE * self.size:
+                with suppress(Tangled):
+                    return self._figure(tolerance)
+        return self._figure(self.least)
+
+    def _figure(self, tolerance: float) -> Figure:
+        closed = [gap for gap in reversed(self.gaps) if gap.width <= tolerance]
+        snapped = bool(closed) or tolerance > max(self.least, self.reach / 3)
+        net, still_open = replace(self.net, tolerance=tolerance), self.gaps
+        if snapped:
             reach = max(self.reach, 3 * tolerance)
             net, still_open = snap(self.segments, tolerance, reach, self.deadline)
         figure = figure_from_net(net, self.sketch, self.deadline)
-        closed = [gap for gap in reversed(self.gaps) if gap.width <= tolerance]
         wider = self._wider(tolerance, still_open)
-        if not wider and net is self.net:
+        if not wider and not snapped:
             return figure
         answer = totals(figure, self.deadline)
         warnings = list(figure.warnings)
-        opening = f"the answer depends on the tolerance, which is {tolerance:.3g}: "
-        if net is not self.net and (other := self._answer(self.least)) != answer:
+        if snapped and (other := self._answer(self.least)) != answer:
             outcome = f"; taken as drawn, {_describe(other, answer)}" if other else ""
             where = self._places(closed, tolerance)
-            warnings.append(f"{opening}lines that nearly meet{where} were joined{outcome}")
+            warnings.append(f"{_opening(tolerance)}{where} were joined{outcome}")
         for trial in wider:
             other = self._answer(trial)
             if other is not None and other != answer:
-                where = self._places([gap for gap in still_open if gap.width <= trial], trial)
-                warnings.append(
-                    f"{opening}lines that nearly meet{where} were kept apart; "
-                    f"with a tolerance of {trial:.3g}, {_describe(other, answer)}"
-                )
+                gaps = [gap for gap in still_open if gap.width <= trial]
+                warnings.append(self._kept_apart(tolerance, gaps, trial, _describe(other, answer)))
                 break
         return replace(figure, warnings=warnings)
+
+    def against_exact(self, exact: Figure) -> list[str]:
+        """A warning if decimals that were taken as exact give another answer once snapped."""
+        tolerance, answer = self._choose(), totals(exact, self.deadline)
+        other = self._answer(tolerance)
+        if other is None or other == answer or exact.geometry is None:
+            return []
+        points = exact.geometry.points
+        edges = ((points[u], points[v]) for line in exact.lines for u, v in pairwise(line))
+        gaps = [gap for gap in reversed(self.gaps) if gap.width <= tolerance]
+        gaps += [Gap(0, *p) for p, q in edges if math.dist(p, q) <= tolerance]
+        return [self._kept_apart(0, gaps, tolerance, _describe(other, answer))]
+
+    def _kept_apart(self, tolerance: float, gaps: list[Gap], wider: float, outcome: str) -> str:
+        return (
+            f"{_opening(tolerance)}{self._places(gaps, wider)} were kept apart; "
+            f"with a tolerance of {wider:.3g}, {outcome}"
+        )
 
     def _choose(self) -> float:
         visible, chosen = _VISIBLE * self.size, self.least
         for below, above in pairwise([*(gap.width for gap in self.gaps), self.reach]):
-            if below > visible:
+            if below > min(visible, self.grain):
                 break
             needed = _BREAK_BEFORE_VISIBLE if above > visible else _BREAK_ELSEWHERE
             if above >= below * (_BREAK_AFTER_ROUNDING if below <= self.rounding else needed):
-                chosen = _two_digits(min(3 * below, math.sqrt(below * above)))
+                chosen = _two_digits(min(3 * below, math.sqrt(below * above), 1.5 * visible))
         return chosen
 
     def _wider(self, tolerance: float, gaps: list[Gap]) -> list[float]:
         """Tolerances that the user might as well have meant, and that close some gap."""
-        limit = max(3 * tolerance, self.rounding)
+        limit = max(3 * tolerance, min(self.rounding, self.grain))
         if sum(gap.width <= _DECEPTIVE * self.size for gap in gaps) <= _FINE_DETAIL:
             limit = max(limit, _DECEPTIVE * self.size)
         widths = [gap.width for gap in gaps if gap.width <= limit]
@@ -127,6 +168,10 @@ class _Survey:
         return f" at {named}{more}" if apart else ""
 
 
+def _opening(tolerance: float) -> str:
+    return f"the answer depends on the tolerance, which is {tolerance:.3g}: lines that nearly meet"
+
+
 def _describe(other: tuple[int, Value], answer: tuple[int, Value]) -> str:
     total = f" and the sum is {other[1]}" if other[1] != answer[1] else ""
     return f"the count is {other[0]:,}{total}"
@@ -134,6 +179,16 @@ def _describe(other: tuple[int, Value], answer: tuple[int, Value]) -> str:
 
 def _two_digits(value: float) -> float:
     return float(f"{value:.2g}")
+
+
+def _typical_edge(net: Net) -> float:
+    """Half of all the ink is in edges up to this long."""
+    points = net.points
+    lengths = sorted(
+        math.dist(points[u], points[v]) for line in net.lines for u, v in pairwise(line)
+    )
+    ink = list(accumulate(lengths))
+    return lengths[bisect(ink, ink[-1] / 2, hi=len(ink) - 1)] if lengths else 0.0
 
 
 def _last_digit(segments: list[Segment]) -> float:

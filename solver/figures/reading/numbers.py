@@ -19,6 +19,7 @@ _DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([-+]?[0-9]+))?"
 _ROMAN = re.compile(r"([-+]?)(?=.)(M{0,3}(?:CM|CD|D?C{0,4})(?:XC|XL|L?X{0,4})(?:IX|IV|V?I{0,4}))")
 _ROMAN_DIGITS = dict(zip("IVXLCDM", (1, 5, 10, 50, 100, 500, 1000), strict=True))
 _NUMERAL_SIGNS = re.compile("[\u2160-\u217f\uff01-\uff5e]")  # Roman and full-width
+_SMALLEST = 1e-50  # a smaller decimal is 0, so that no product of floats vanishes
 _BOUND = 10**MAX_LENGTH
 
 
@@ -51,11 +52,13 @@ def _roman(text: str) -> int | None:
 
 
 def _number(item: object) -> Value | Decimal | None:
+    if isinstance(item, str):
+        if item.isdigit() and item.isascii() and len(item) <= MAX_LENGTH:
+            return int(item)
+        return _arabic(_plain(item))
     if isinstance(item, bool):
         return None
-    if isinstance(item, str):
-        return _arabic(_plain(item))
-    if isinstance(item, int | Integral):
+    if isinstance(item, (int, Integral)):
         return int(item) if abs(int(item)) < _BOUND else None
     if isinstance(item, Fraction):
         return simplest(item) if max(abs(item.numerator), item.denominator) < _BOUND else None
@@ -98,8 +101,7 @@ def read_coordinate(item: object, where: str) -> Coordinate:
             f"{where}: the coordinate {quote(item)} is not a number such as 4, 2.5 or 1/3, "
             f"of up to {MAX_LENGTH} characters"
         )
+    number = float(number) if isinstance(number, Decimal) else number
     if not abs(number) <= LARGEST_COORDINATE:
         raise InputError(f"{where}: the coordinate {quote(item)} is not between -1e30 and 1e30")
-    if isinstance(number, Decimal | float):
-        return float(number) if abs(number) > 1e-100 else 0.0  # its square must not vanish
-    return number
+    return 0.0 if isinstance(number, float) and abs(number) < _SMALLEST else number

@@ -23,6 +23,7 @@ _READ_IN_PLACE = 100_000  # characters; svgelements cannot be interrupted, so mo
 _EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
 _HALF_WIDTH, _HALF_HEIGHT = 0.28, 0.35  # of a digit, in font sizes
 _NAMED = 5
+_NUMBER_LIKE = re.compile(r"(?=.*\d).{1,12}|[IVX]+")  # longer text is a caption
 
 
 def read_svg(text: str, deadline: Deadline) -> Sketch:
@@ -105,10 +106,9 @@ class _Reader:
         path = self._root.get_element_by_url(link)
         if not isinstance(path, svgelements.ClipPath) or len(path) != 1:
             return clip
-        if (
-            not isinstance(path[0], svgelements.Shape)
-            or ("clipPathUnits" in path[0].values
-            and (path[0].values["clipPathUnits"] != "userSpaceOnUse"))
+        if not isinstance(path[0], svgelements.Shape) or (
+            "clipPathUnits" in path[0].values
+            and (path[0].values["clipPathUnits"] != "userSpaceOnUse")
         ):
             return clip
         own = svgelements.Matrix(path[0].values["attributes"].get("transform", ""))
@@ -214,7 +214,7 @@ def _add_numbers(texts: dict[tuple[str, XY], XY], sketch: Sketch) -> None:
         is_letter = len(words) == 1 and words.isalpha() and words.isupper() in lettered
         if None not in values and not is_letter:
             sketch.numbers.extend(Number(x, y, v, anchor) for v in values if v is not None)
-        elif box[0] < x < box[2] and box[1] < y < box[3] and re.search(r"\d|^[IVX]+$", words):
+        elif box[0] < x < box[2] and box[1] < y < box[3] and _NUMBER_LIKE.fullmatch(words):
             doubtful.append(f"{quote(words)} at {place(*anchor)}")
     if doubtful:
         more = " and more" if len(doubtful) > _NAMED else ""

@@ -22,6 +22,8 @@ _SAMPLE = 200  # rows that decide the separator and the form
 def _cells(text: str, separator: str) -> list[str]:
     if separator == " ":
         return text.split()
+    if '"' not in text:
+        return [cell.strip() for cell in text.split(separator)]
     try:
         cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     except csv.Error:
@@ -81,7 +83,7 @@ def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) 
     for number, text in rows:
         deadline.check()
         cells, where = _cells(text, separator), f"row {number}"
-        if _is_header(cells):
+        if ("x" in text or "X" in text) and _is_header(cells):
             columns = [_heading(cell) for cell in cells]
             for name in (*_SEGMENT, *_NUMBER):
                 if columns.count(name) > 1:
@@ -89,12 +91,16 @@ def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) 
             continue
         filled = [cell for cell in cells if cell]
         started = sketch.segments or sketch.numbers or columns
-        if not any(map(_numeric, filled)) or (not started and _is_title(filled)):
-            if filled and started and len(filled) > 2:
-                raise InputError(f"{where}: {quote(text)} holds no coordinates")
+        if not filled or (not started and _is_title(filled)):
             continue
+        if len(filled) < 3 and not any(map(_numeric, filled)):
+            continue  # a heading between the segments and the numbers, or a note
         for entry in _entries(cells, columns, where):
-            _add(sketch, [_with_point(cell, separator, where) for cell in entry], where)
+            if len(entry) == 3 and columns and "value" not in columns and not sketch.numbers:
+                sketch.warnings.append(f"{where}: each row of three cells is read as x,y,value")
+            if "," in "".join(entry):
+                entry = [_with_point(cell, separator, where) for cell in entry]
+            _add(sketch, entry, where)
         if len(sketch.segments) > MAX_SEGMENTS:
             raise InputError(f"the figure has more than the limit of {MAX_SEGMENTS:,} segments")
     if not sketch.segments:
@@ -103,17 +109,23 @@ def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) 
 
 
 def _is_title(filled: list[str]) -> bool:
-    return len(filled) < 3 and not _numeric(filled[0]) and filled[0].lower() not in _KINDS
+    return not _numeric(filled[0]) and sum(map(_numeric, filled)) < 3
 
 
 def _entries(cells: list[str], columns: list[str], where: str) -> list[list[str]]:
     """The segment, the number, or both, that a row holds."""
-    named = dict(zip(columns, cells, strict=False))
-    segment, number = ([named.get(name, "") for name in names] for names in (_SEGMENT, _NUMBER))
-    plain = [name for name in columns if name] == list(_SEGMENT) and not columns.index("x1")
-    if columns and not plain and not any(cells[len(columns) :]):
+    if not columns and len(cells) in (3, 4) and all(cells) and not cells[0].isalpha():
+        return [cells]
+    in_order = [name for name in columns if name] == list(_SEGMENT)
+    if columns and not (in_order and not columns.index("x1")):
+        if any(cells[len(columns) :]):
+            raise InputError(f"{where} has more cells than the header")
+        named = dict(zip(columns, cells, strict=False))
+        segment, number = ([named.get(name, "") for name in names] for names in (_SEGMENT, _NUMBER))
         if number[2] and not any(number[:2]) and not any(segment[2:]):
             return [[*segment[:2], number[2]]]  # placed by the columns x1 and y1
+        if not any(segment) and not any(number):
+            raise InputError(f"{where} has nothing under x1,y1,x2,y2 or x,y,value")
         return [entry for entry in (segment, number) if any(entry)]
     filled = [i for i, cell in enumerate(cells) if cell]
     cells = cells[filled[0] : filled[-1] + 1]
@@ -126,8 +138,6 @@ def _entries(cells: list[str], columns: list[str], where: str) -> list[list[str]
             f"{where} has {len(cells)} cells; a segment is x1,y1,x2,y2 and a number is x,y,value. "
             "Name other columns in a header; for typed lines, put spaces between the labels"
         )
-    if columns and len(cells) == 3 and not expected and plain and len(columns) <= filled[-1] + 1:
-        raise InputError(f"{where}: a cell of x1,y1,x2,y2 is empty")
     return [cells]
 
 
