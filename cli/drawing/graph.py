@@ -55,7 +55,8 @@ def draw_graph(
     layout = lay_out(graph.n, edges, deadline)
     if not layout.planar:
         caption += " (not planar)"
-    scale = _scale(layout)
+    long_names = any(len(str(name)) > _SHORT_NAME + 1 for name in graph.names)
+    scale = _scale(layout) * (1.7 if long_names else 1)
     wide, high = (scale * max((p[axis] for p in layout.points), default=0) for axis in (0, 1))
     zoom = max(1.0, scale / 900)
     width = max(wide + 2 * _MARGIN, 8.0 * len(caption) * zoom)

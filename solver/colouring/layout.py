@@ -25,7 +25,7 @@ Array: TypeAlias = Any
 
 _ROUNDS = 60
 _SPREAD = 12.0  # how much equal areas count against equal sides
-_MOST_SPRINGS = 400  # vertices; a larger graph that is not planar is drawn on a circle
+_SPRUNG = range(25, 400)  # vertices; other graphs that are not planar are drawn on a circle
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def lay_out(n: int, edges: list[Edge], deadline: Deadline) -> Layout:
     embedding, triangles = embed(n, edges), None
     if embedding is not None and n > 3:
         points, triangles = _planar_points(embedding, deadline)
-    elif 3 < n <= _MOST_SPRINGS:
+    elif n in _SPRUNG:
         graph = nx.empty_graph(n)
         graph.add_edges_from(edges)
         points = np.array(list(nx.spring_layout(graph, k=2.0, seed=0).values()))
