@@ -3,7 +3,7 @@
 The two methods are compared in one process on a triangular grid of 25 cells, given as regions:
 each reads the figure and lists every triangle, and each is timed at its best of several runs.
 The other rows time the whole `flipwise triangles --count-only --json` process on segments. Grids
-have a 1 in every region. Counts are compared with the formulas of Project Euler 163 and with
+have a 1 in every region. Counts are compared with the formula of Project Euler 163 and with
 OEIS A006600. Growth is shown at ten times the regions, and at ten times the side.
 """
 
@@ -83,7 +83,7 @@ def _cost(done: Process) -> str:
     return f"{done.seconds:.2f} s, {done.megabytes:.0f} MB"
 
 
-def run(quick: bool) -> Iterator[Row]:
+def _against_reference(quick: bool) -> Row:
     cells = grid_regions(5)
 
     def reference() -> object:
@@ -93,7 +93,7 @@ def run(quick: bool) -> Iterator[Row]:
     fast, same = min(timed(lambda: triangles(cells).sum) for _ in range(200))
     if total != same:
         raise RuntimeError(f"the two methods give {total} and {same}")
-    yield Row(
+    return Row(
         "Triangular grid of 25 cells, default method",
         f"{fast * 1000:.2f} ms",
         f"reference method {slow:.2f} s: {slow / fast:,.0f} times faster",
@@ -101,6 +101,8 @@ def run(quick: bool) -> Iterator[Row]:
         slow / fast >= 1000,
     )
 
+
+def run(quick: bool) -> Iterator[Row]:
     usual = _count(median_grid(36), 343_047)
     work = "Side-36 grid with medians (343,047 triangles), count and sum"
     yield Row(work, _cost(usual), "", "3 s", usual.seconds <= 3)
@@ -117,3 +119,5 @@ def run(quick: bool) -> Iterator[Row]:
             f"{done.seconds / usual.seconds:.1f} times as long as side 36, "
             f"for {count / 343_047:,.0f} times the triangles",
         )
+    # Last, since a child's peak memory starts from what its parent holds.
+    yield _against_reference(quick)

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 EXAMPLE = "flipwise triangles 'ABC CDEF AIF BGHI CKJI AGKD AHJE'"
 
 _SHOWN = 1000  # triangles in prose
+_REGIONS_SHOWN = 40  # of each
 _COLUMN = 40  # the widest that a column is padded
 
 
@@ -106,6 +107,11 @@ def _words(names: Iterable[object]) -> str:
     return " ".join(map(str, names))
 
 
+def _some(regions: Sequence[object]) -> str:
+    rest = len(regions) - _REGIONS_SHOWN
+    return _words(regions[:_REGIONS_SHOWN]) + (f" ... and {rest:,} more" if rest > 0 else "")
+
+
 def _exact(value: "Value") -> str:
     decimal = Decimal(value.numerator) / value.denominator
     return f"{value} = {decimal:f}" if value.denominator > 1 and decimal == value else str(value)
@@ -142,7 +148,7 @@ def _steps(explanation: "Explanation") -> Iterator[str]:
 def _list(result: "Triangles") -> Iterator[str]:
     listed = result.triangles or ()
     if listed[0].regions:
-        rows = [(_words(t.corners), str(t.value), _words(t.regions)) for t in listed]
+        rows = [(_words(t.corners), str(t.value), _some(t.regions)) for t in listed]
         yield from _table([("corners", "value", "regions"), *rows])
     else:
         yield from (f"  {_words(triangle.corners)}" for triangle in listed)

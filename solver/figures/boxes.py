@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.figures.model import XY, Segment
+from flipwise.solver.figures.pace import paced
 
 Box = tuple[float, float, float, float]  # least x, least y, greatest x, greatest y
 
@@ -56,9 +57,7 @@ class Grid:
 
     def fill(self, deadline: Deadline) -> "Grid":
         cells = self._cells
-        for index, box in enumerate(self._boxes):
-            if not index % 4096:
-                deadline.check()
+        for index, box in enumerate(paced(self._boxes, deadline)):
             for cell in self._covered(box):
                 cells[cell].append(index)
         return self

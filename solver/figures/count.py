@@ -17,6 +17,7 @@ from math import comb
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.figures.flows import potentials, whole_values
 from flipwise.solver.figures.model import Figure, Value, simplest
+from flipwise.solver.figures.pace import paced
 
 
 class Tally:
@@ -43,9 +44,7 @@ class Tally:
             for vertex, level in zip(line, levels, strict=True):
                 through.setdefault(vertex, []).append((a, level))
         meets = [0] * len(chosen)  # as bits
-        for done, lines in enumerate(through.values()):
-            if not done % 1024:
-                self._deadline.check()
+        for lines in paced(through.values(), self._deadline):
             bits = sum([1 << a for a, _ in lines])
             for a, _ in lines:
                 meets[a] |= bits

@@ -23,17 +23,19 @@ from flipwise.solver.figures.model import (
     Value,
 )
 from flipwise.solver.figures.net import Net, Tangled
+from flipwise.solver.figures.pace import paced
 
 
 def figure_from_net(net: Net, sketch: Sketch, deadline: Deadline) -> Figure:
     """Vertices are lettered, and regions numbered, from the top of the picture down."""
-    net = _in_reading_order(net, sketch.y_down)
-    points = [(x / w, y / w) for x, y, w in net.points]
+    net = _in_reading_order(net, sketch.y_down, deadline)
+    points = [(x / w, y / w) for x, y, w in paced(net.points, deadline)]
     walks, turns, walk_of, parts = _trace(net, points, deadline)
     inner = [index for index, turn in enumerate(turns) if turn > 0]
     rims = [index for index, turn in enumerate(turns) if turn < 0]
-    deadline.check()
-    inner.sort(key=lambda index: sorted(walks[index]))
+    keys = {index: sorted(walks[index])[:3] for index in paced(inner, deadline)}
+    inner.sort(key=keys.__getitem__)
+    del keys
     deadline.check()
     region_of = [OUTSIDE] * len(walks)
     for region, index in enumerate(inner, 1):
@@ -75,17 +77,15 @@ def _trace(
     half_turn = len(net.lines)
     tail: list[int] = []
     angle: list[int] = []
-    for index, line in enumerate(net.lines):
+    for index, line in enumerate(paced(net.lines, deadline, 64)):
         tail.extend(chain.from_iterable(pairwise(line)))
         angle += [index, index + half_turn] * (len(line) - 1)
     leaving: list[list[int]] = [[] for _ in points]
     for way in (0, 1):
-        deadline.check()
-        for edge in range(way, len(tail), 2):
+        for edge in paced(range(way, len(tail), 2), deadline):
             leaving[tail[edge]].append(edge)
     following = [0] * len(tail)
-    deadline.check()
-    for around in leaving:
+    for around in paced(leaving, deadline):
         previous = around[-1]
         for edge in around:
             following[edge ^ 1] = previous
@@ -94,12 +94,10 @@ def _trace(
 
     walks: list[list[int]] = []
     turns, walk_of = [], [-1] * len(tail)
-    for edge in range(len(tail)):
+    for edge in paced(range(len(tail)), deadline):
         if walk_of[edge] >= 0:
             continue
         index, walk, turn = len(walks), [], 0
-        if not index % 1024:
-            deadline.check()
         while walk_of[edge] < 0:
             walk_of[edge] = index
             walk.append(tail[edge])
@@ -124,15 +122,16 @@ def _trace(
     return walks, turns, walk_of, parts
 
 
-def _in_reading_order(net: Net, y_down: bool) -> Net:
+def _in_reading_order(net: Net, y_down: bool, deadline: Deadline) -> Net:
     """The vertices that are on a line, by rows. Heights that differ by rounding share a row."""
     used = set(chain.from_iterable(net.lines))
     heights = [y / w if y_down else -y / w for _, y, w in net.points]
     row = (max(heights, default=0) - min(heights, default=0)) / 9973 or 1.0
     keys = [(round(h / row), x / w) for h, (x, _, w) in zip(heights, net.points, strict=True)]
+    deadline.check()
     order = sorted(used, key=keys.__getitem__)
-    rank = {vertex: position for position, vertex in enumerate(order)}
-    lines = [[rank[vertex] for vertex in line] for line in net.lines]
+    rank = {vertex: position for position, vertex in enumerate(paced(order, deadline))}
+    lines = [[rank[vertex] for vertex in line] for line in paced(net.lines, deadline, 64)]
     return replace(net, points=[net.points[vertex] for vertex in order], lines=lines)
 
 

@@ -12,6 +12,7 @@ from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.text import MAX_DIGITS
 from flipwise.solver.figures.model import OUTSIDE, Regions, Value
+from flipwise.solver.figures.pace import paced
 
 _LARGEST_DENOMINATOR = 10**MAX_DIGITS
 
@@ -37,8 +38,7 @@ def potentials(regions: Regions, weights: list[int], deadline: Deadline) -> list
     right = list(chain.from_iterable(regions.right))
     borders: list[list[int]] = [[] for _ in weights]
     for side in (left, right):
-        deadline.check()
-        for edge, region in enumerate(side):
+        for edge, region in enumerate(paced(side, deadline)):
             borders[region].append(edge)
     exit_of = [-1] * len(weights)
     reached = [OUTSIDE]
@@ -51,7 +51,7 @@ def potentials(regions: Regions, weights: list[int], deadline: Deadline) -> list
                 exit_of[other] = edge
                 reached.append(other)
     load, flow = list(weights), [0] * len(left)
-    for region in reached[:0:-1]:
+    for region in paced(reached[:0:-1], deadline):
         edge = exit_of[region]
         flow[edge] = load[region] if left[edge] == region else -load[region]
         load[left[edge] + right[edge] - region] += load[region]

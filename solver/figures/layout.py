@@ -90,9 +90,11 @@ class _Part:
     ) -> Iterator[tuple[Points, list[list[int]]]]:
         random = np.random.default_rng(0)
         if self.walks:
-            corners = self._corners()
-            for stiffness in (1.0, 0.1, 5.0):
-                points = straighten(start, self.lines, corners, stiffness, budget)
+            regular = self._corners()
+            # A region that wraps around others is far from regular: keep nearer to the start.
+            kept = [corner.as_in(start) for corner in regular]
+            for corners, even in ((regular, 1.0), (kept, 0.7), (kept, 0.3), (kept, 0.0)):
+                points = straighten(start, self.lines, corners, even, budget)
                 if self._same_way_round(points):
                     yield points, self.lines
             return

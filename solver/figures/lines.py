@@ -18,7 +18,7 @@ def spell(vertices: Iterable[int], names: Sequence[Name]) -> str:
 
 def check_line_count(count: int) -> None:
     if count > MAX_LINES:
-        raise InputError(f"the figure has {count:,} straight lines; the limit is {MAX_LINES:,}")
+        raise InputError(f"the figure has more than the limit of {MAX_LINES:,} straight lines")
 
 
 def merge_overlaps(lines: list[list[int]], deadline: Deadline) -> list[tuple[list[int], list[int]]]:

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.figures.boxes import Box, Grid, box_of
+from flipwise.solver.figures.boxes import Grid, box_of
 from flipwise.solver.figures.groups import Groups
 from flipwise.solver.figures.model import OUTSIDE, XY, Coordinate, Number, Value, edges_of, place
 from flipwise.solver.figures.net import Net, Point, distance_to_segment, exact_point
+from flipwise.solver.figures.pace import paced
 
 _NAMED = 10  # warnings of one kind, before the rest are only counted
 
@@ -24,11 +25,10 @@ class Locator:
     ) -> None:
         self.outlines, self.deadline = outlines, deadline
         self._net, self._parts = net, parts
-        boxes: list[Box] = []
-        for outline in outlines[1:]:
-            if not len(boxes) % 4096:
-                deadline.check()
-            boxes.append(box_of([points[vertex] for vertex in outline], net.tolerance))
+        boxes = [
+            box_of([points[vertex] for vertex in outline], net.tolerance)
+            for outline in paced(outlines[1:], deadline)
+        ]
         self._grid = Grid(boxes).fill(deadline)
         self._depth: dict[int, int] = {}  # how many regions lie around each part
 

@@ -9,13 +9,14 @@ Strokes stay straight, and closing a sliver contracts its edges, so the figure s
 import math
 from collections import Counter, defaultdict
 from itertools import combinations, groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.figures.boxes import Grid, segment_boxes
 from flipwise.solver.figures.groups import Groups
 from flipwise.solver.figures.lines import check_line_count
-from flipwise.solver.figures.model import XY, Segment
+from flipwise.solver.figures.model import MAX_LINES, XY, Segment
 from flipwise.solver.figures.net import (
     Net,
     Point,
@@ -23,6 +24,7 @@ from flipwise.solver.figures.net import (
     check_crossing_count,
     distance_to_segment,
 )
+from flipwise.solver.figures.pace import paced
 
 _PARALLEL = 1e-9  # a sine below which floats cannot place a crossing
 _LONGEST_SLIVER = 30  # in tolerances
@@ -51,7 +53,7 @@ def snap(
     snapper = _Snapper(tolerance, max(reach, tolerance), deadline)
     strokes = snapper.merge_collinear(segments)
     check_line_count(len(strokes))
-    return snapper.cross(strokes), sorted(snapper.gaps)
+    return snapper.cross(strokes), sorted(snapper.gaps, key=itemgetter(0))
 
 
 def _ray(segment: Segment) -> tuple[float, float, float, float, float]:
@@ -59,6 +61,16 @@ def _ray(segment: Segment) -> tuple[float, float, float, float, float]:
     x1, y1, x2, y2 = segment
     length = math.hypot(x2 - x1, y2 - y1)
     return x1, y1, (x2 - x1) / length, (y2 - y1) / length, length
+
+
+def _directions(rays: list[tuple[float, float, float, float, float]], tolerance: float) -> int:
+    """How many rays differ too much in angle to merge: a quick lower bound on the strokes."""
+    ranges = [(math.atan2(uy, ux) % math.pi, 4 * tolerance / size) for _, _, ux, uy, size in rays]
+    count, reached = -1, -math.inf  # the first and the last direction may be one
+    for high, low in sorted((angle + slack, angle - slack) for angle, slack in ranges):
+        if low > reached:
+            count, reached = count + 1, high
+    return count
 
 
 def _nearest_end(first: Segment, second: Segment) -> Gap:
@@ -85,7 +97,7 @@ class _Snapper:
     def __init__(self, tolerance: float, reach: float, deadline: Deadline) -> None:
         self.tolerance, self.reach, self.deadline = tolerance, reach, deadline
         self.gaps: list[Gap] = []
-        self.crossings: list[tuple[float, float, float, int, int]] = []  # x, y, sine, two strokes
+        self.crossings: list[tuple[float, float, float]] = []  # x, y, and the angle's sine
 
     def merge_collinear(self, segments: list[Segment]) -> list[Segment]:
         """Maximal strokes that point upwards, by rising angle."""
@@ -93,6 +105,9 @@ class _Snapper:
         segments = [s for s in dict.fromkeys(segments) if math.dist(s[:2], s[2:]) > tolerance]
         segments.sort(key=lambda s: -math.dist(s[:2], s[2:]))
         rays = [_ray(segment) for segment in segments]
+        self.deadline.check()
+        if len(rays) > MAX_LINES:
+            check_line_count(_directions(rays, tolerance))
         runs = {i: _Run(s[:2], s[2:], 0.0, [s[:2], s[2:]]) for i, s in enumerate(segments)}
         groups = Groups(len(segments))
         for index, longer in Grid(segment_boxes(segments, reach / 2)).overlaps():
@@ -128,12 +143,18 @@ class _Snapper:
         along = self._find_crossings(strokes)
         groups = self._close_slivers(strokes, along)
         while True:
-            roots = [groups.find(crossing) for crossing in range(len(self.crossings))]
-            lines = [[root for root, _ in groupby(roots[c] for _, c, _ in met)] for met in along]
+            roots = [
+                groups.find(crossing)
+                for crossing in paced(range(len(self.crossings)), self.deadline)
+            ]
+            lines = [
+                [root for root, _ in groupby(roots[c] for _, c, _ in met)]
+                for met in paced(along, self.deadline, 16)
+            ]
             if not self._mend(lines, roots, groups):
                 break
         sums: defaultdict[int, list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0])
-        for root, (x, y, sine, _, _) in zip(roots, self.crossings, strict=True):
+        for root, (x, y, sine) in paced(zip(roots, self.crossings, strict=True), self.deadline):
             total, weight = sums[root], sine * sine + _PARALLEL
             total[0] += weight * x
             total[1] += weight * y
@@ -178,7 +199,7 @@ class _Snapper:
                         t, s = touch, vx * (gap.x - ox) + vy * (gap.y - oy)
                 along[a].append((t, len(crossings), b))
                 along[b].append((s, len(crossings), a))
-                crossings.append((x + t * ux, y + t * uy, sine, a, b))
+                crossings.append((x + t * ux, y + t * uy, sine))
             check_crossing_count(len(crossings) // 3)  # three pairs where three lines meet
         for met in along:
             self.deadline.check()

@@ -29,17 +29,24 @@ class Corner(NamedTuple):
     after: int
     ideal: float | None
 
+    def as_in(self, points: Points) -> "Corner":
+        """The corner, with the angle that it has as its ideal."""
+        back, ahead = points[[self.before, self.after]] - points[self.vertex]
+        return self._replace(ideal=float(np.angle(back / ahead) % (2 * np.pi)))
+
 
 def straighten(
     start: Points,
     lines: list[list[int]],
     corners: list[Corner],
-    stiffness: float,
+    even: float,
     deadline: Deadline,
 ) -> Points:
-    """`stiffness` weighs the corners against the lengths."""
-    terms = _Terms(lines, corners, stiffness)
-    points: Points = start / np.median(abs(start[terms.edges[0]] - start[terms.edges[1]]))
+    """Edges tend to one length where `even` is 1, and to the lengths they start with at 0."""
+    terms = _Terms(lines, corners)
+    lengths = abs(start[terms.edges[0]] - start[terms.edges[1]])
+    points: Points = start / np.median(lengths)
+    terms.lengths = (lengths / np.median(lengths)) ** (1 - even)
     unit = identity(2 * len(points), format="csc")
     with np.errstate(all="ignore"):
         for weight in _BEND_WEIGHTS:
@@ -64,13 +71,13 @@ def straighten(
 
 
 class _Terms:
-    def __init__(self, lines: list[list[int]], corners: list[Corner], stiffness: float) -> None:
+    def __init__(self, lines: list[list[int]], corners: list[Corner]) -> None:
         self.edges = np.array([edge for line in lines for edge in pairwise(line)]).T
         bends = [line[i : i + 3] for line in lines for i in range(len(line) - 2)]
         self.angles = (
             np.array(bends + [list(corner[:3]) for corner in corners], int).reshape(-1, 3).T
         )
-        self.bends, self.stiffness = len(bends), stiffness
+        self.bends, self.lengths = len(bends), np.ones(self.edges.shape[1])
         self.ideals = np.array([corner.ideal or np.nan for corner in corners])
 
     def at(self, points: Points, weight: float) -> tuple[NDArray[np.float64], Any]:
@@ -86,8 +93,8 @@ class _Terms:
             np.log(np.tan(corner / 4) / np.tan(self.ideals / 4)),
         )
         rate = np.where(either_way, 0.5 / np.tan(corner), 0.5 / np.sin(corner / 2))
-        errors = np.concatenate([weight * bend, self.stiffness * opening, np.log(abs(edge))])
-        rates = np.concatenate([np.full(self.bends, weight), self.stiffness * rate])
+        errors = np.concatenate([weight * bend, opening, np.log(abs(edge) / self.lengths)])
+        rates = np.concatenate([np.full(self.bends, weight), rate])
         by_p, by_r = rates * 1j / back.conj(), rates * -1j / ahead.conj()
         gradients = np.concatenate([by_p, by_r, -by_p - by_r, 1 / edge.conj(), -1 / edge.conj()])
         angle_rows, edge_rows = np.arange(len(p)), len(p) + np.arange(len(u))

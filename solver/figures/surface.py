@@ -13,6 +13,7 @@ from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.figures.groups import Groups
 from flipwise.solver.figures.lines import check_line_count, merge_overlaps, order_path, spell
 from flipwise.solver.figures.model import OUTSIDE, Figure, Name, Regions, Value, edges_of
+from flipwise.solver.figures.pace import paced
 
 Edge = tuple[int, int]
 
@@ -65,7 +66,7 @@ class _Surface:
         self._turn_alike()
         self.owner: dict[Edge, int] = {}  # the region on the left
         self.after: dict[Edge, int] = {}  # the next vertex of that region
-        for region, outline in enumerate(self.outlines):
+        for region, outline in enumerate(paced(self.outlines, self.deadline)):
             edges = edges_of(outline)
             self.owner.update(dict.fromkeys(edges, region))
             self.after.update(zip(edges, outline[2:] + outline[:2], strict=True))
@@ -81,7 +82,7 @@ class _Surface:
     def _turn_alike(self) -> None:
         """Reverse outlines until neighbours run along their shared edges in opposite ways."""
         uses: defaultdict[Edge, list[tuple[int, bool]]] = defaultdict(list)
-        for region, outline in enumerate(self.outlines):
+        for region, outline in enumerate(paced(self.outlines, self.deadline)):
             for u, v in edges_of(outline):
                 uses[(u, v) if u < v else (v, u)].append((region, u < v))
         self.deadline.check()

@@ -19,6 +19,7 @@ from flipwise.solver.figures.exact import exact_net
 from flipwise.solver.figures.faces import figure_from_net
 from flipwise.solver.figures.model import Figure, Segment, Sketch, Value, place
 from flipwise.solver.figures.net import Net, Tangled
+from flipwise.solver.figures.pace import paced
 from flipwise.solver.figures.snap import Gap, snap
 
 # Shares of the drawing's diagonal.
@@ -61,7 +62,7 @@ class _Survey:
         lengths = [length for s in self.segments if (length := math.dist(s[:2], s[2:]))]
         self.reach = min(_SURVEYED * self.size, median(lengths or [0]) / 4)
         self.net, self.gaps = self._finest()
-        self.grain = _GRAIN * (_typical_edge(self.net) or self.size)
+        self.grain = _GRAIN * (_typical_edge(self.net, deadline) or self.size)
 
     def _finest(self) -> tuple[Net, list[Gap]]:
         """Overlapping strokes that part by about the tolerance tangle, until it covers them."""
@@ -128,7 +129,9 @@ class _Survey:
 
     def _choose(self) -> float:
         visible, chosen = _VISIBLE * self.size, self.least
-        for below, above in pairwise([*(gap.width for gap in self.gaps), self.reach]):
+        for below, above in pairwise(
+            [*(gap.width for gap in paced(self.gaps, self.deadline)), self.reach]
+        ):
             if below > min(visible, self.grain):
                 break
             needed = _BREAK_BEFORE_VISIBLE if above > visible else _BREAK_ELSEWHERE
@@ -181,11 +184,13 @@ def _two_digits(value: float) -> float:
     return float(f"{value:.2g}")
 
 
-def _typical_edge(net: Net) -> float:
+def _typical_edge(net: Net, deadline: Deadline) -> float:
     """Half of all the ink is in edges up to this long."""
     points = net.points
     lengths = sorted(
-        math.dist(points[u], points[v]) for line in net.lines for u, v in pairwise(line)
+        math.dist(points[u], points[v])
+        for line in paced(net.lines, deadline, 64)
+        for u, v in pairwise(line)
     )
     ink = list(accumulate(lengths))
     return lengths[bisect(ink, ink[-1] / 2, hi=len(ink) - 1)] if lengths else 0.0

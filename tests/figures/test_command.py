@@ -88,6 +88,10 @@ def test_the_gallery_shows_each_triangle_and_names_stay_text(cli, tmp_path):
         FOUR,
         grid_regions(6),
         "ABC CDEF AIF BGHI CKJI AGKD AHJE",
+        {  # the first region wraps around the others
+            "regions": [{"vertices": outline} for outline in ("HIGEFBCA", "CBFE", "DCE")],
+            "lines": ["BCD", "FED", "IGECA"],
+        },
         "AFGC CHIE EJFB BGHD DIJA",
         "ABC CDE EFA  XY YZ ZX",
         {"regions": [{"vertices": "abx"}, {"vertices": "xcd"}], "lines": ["axc", "bxd"]},

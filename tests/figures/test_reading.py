@@ -70,6 +70,12 @@ def test_typed_lines(text):
         SQUARE.replace(",", ";").replace("1/2", "0,5").replace("\n", "\r\n").encode("utf-8-sig"),
         SQUARE.replace(",", "\t").upper().encode("utf-16"),
         BARE.replace(",", " "),
+        BARE.replace(",", ";")
+        .replace("6", "6.000,0")
+        .replace("3;1;2", "3 000;1 000;2")
+        .replace("5;3;", "5000;3000;")
+        .replace("3;5;1/2", "3000;5000;0,500"),
+        "".join(f",,{row}" for row in SQUARE.splitlines(True)),
         "My square, 2nd try,,\n,,,\n" + SQUARE.replace("IX", '"IX",'),
         "\n".join(("segment," if r.count(",") == 3 else "number,") + r for r in BARE.split()),
         "name,x1,x2,y1,y2,x,y,value\na,0,6,0,0,3,1,2\nb,6,6,0,6,5,3,IX\nc,6,0,6,6,3,5,0.5\n"
@@ -79,6 +85,10 @@ def test_typed_lines(text):
 def test_tables(text):
     result = triangles(text)
     assert (result.count, result.to_json()["sum"], result.warnings) == (8, "69/2", ())
+
+
+def test_a_short_row_among_the_segments_is_pointed_out():
+    assert "row 1 has three cells" in triangles(BARE.replace("0,0,6,0", "0,0,6,")).warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -125,10 +135,16 @@ def test_unusual_regions(figure, expected):
         ({"segments": [[0, 0, 1]]}, "segment 1 must be"),
         ('{"segments": [[0, 0, 1, 1e999]]}', "segment 1: the coordinate"),
         ({"segments": [[0, 0, 1, 1]] * 100_001}, "limit is 100,000"),
+        ({"segments": [[0, 0, i / 2, 999.5] for i in range(20_005)]}, "20,000 straight lines"),
         ({"format_version": 2, "lines": ["ab"]}, "format_version 2"),
         ("0,0,1,1\n0,0,1,oops", "row 2: the coordinate 'oops'"),
         ("0,0,1,1\n0,0,1,1,5,6", "row 2 has 6 cells"),
         ('0,0,1,1\n0,0,1,"1,000"', "row 2: the comma in '1,000'"),
+        ("0;0;1,5;1\n0;0;1;1.000", "row 2: the point in '1.000'"),
+        ("#DIV/0!,0,1,1\n0,0,1,1", "row 1: the coordinate '#DIV/0!'"),
+        (",0,1,1\n0,0,1,1", "row 1: the coordinate ''"),
+        ("x1,y1,x2,y2", "no row of x1,y1,x2,y2"),
+        ('```json\n{"lines": ["abc"]}\n```', "not valid JSON: line 1"),
         ("1 2 3 4\n4 5 6 7\n7 8 9 1", "a segment or the labels"),
         ("ABC ADA", "'ADA': the line passes through 'A' twice"),
         ("ABC D", "at least two points"),

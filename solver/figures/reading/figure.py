@@ -16,6 +16,7 @@ from flipwise.solver.figures.tolerance import figure_from_sketch
 
 MAX_ROWS = 1_000_000
 
+_COMMENT = re.compile(r'[ "]*+(sep=|#(?!N/A|[A-Z/0]+[!?]|#*[,;\t]))')  # not a cell's error
 _FILE_NAME = re.compile(r"[^\n]{1,255}\.(json|csv|tsv|svg|txt)", re.IGNORECASE)
 
 
@@ -45,7 +46,7 @@ def _read_text(content: str | bytes, deadline: Deadline) -> Figure | Sketch:
         from flipwise.solver.figures.reading.svg import read_svg
 
         return read_svg(text.strip(), deadline)
-    if start in ("{", "["):
+    if start in ("{", "[") or "\n{" in text:
         record = parse_json(text, "the figure", parse_float=str)  # no digit of a value is lost
         if not isinstance(record, dict):
             raise InputError('the figure must be a JSON object, such as {"segments": [...]}')
@@ -57,7 +58,7 @@ def _read_text(content: str | bytes, deadline: Deadline) -> Figure | Sketch:
     rows = [
         (number, row)
         for number, row in enumerate(text.split("\n"), 1)
-        if row.strip(" \t,;") and not row.lstrip(' "').startswith(("#", "sep="))
+        if row.strip(" \t,;") and not _COMMENT.match(row)
     ]
     if not rows:
         raise InputError("the figure is empty")

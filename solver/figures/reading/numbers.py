@@ -102,6 +102,6 @@ def read_coordinate(item: object, where: str) -> Coordinate:
             f"of up to {MAX_LENGTH} characters"
         )
     number = float(number) if isinstance(number, Decimal) else number
-    if not abs(number) <= LARGEST_COORDINATE:
+    if not -LARGEST_COORDINATE <= number <= LARGEST_COORDINATE:
         raise InputError(f"{where}: the coordinate {quote(item)} is not between -1e30 and 1e30")
     return 0.0 if isinstance(number, float) and abs(number) < _SMALLEST else number

@@ -12,10 +12,15 @@ from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.figures.model import MAX_SEGMENTS, Number, Sketch
 from flipwise.solver.figures.reading.numbers import is_number, read_coordinate, read_values
 
+MAX_ROW_LENGTH = 10_000
+
 _SEGMENT, _NUMBER = ("x1", "y1", "x2", "y2"), ("x", "y", "value")
 _KINDS = {"segment": 4, "line": 4, "number": 3}
 _DECIMAL_COMMA = re.compile(r"[-+\u2212]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
-_THOUSANDS = re.compile(r"[-+\u2212]?[1-9][0-9]{0,2},[0-9]{3}")
+_COMMA_IN_NUMBER = re.compile("[0-9],[0-9]")
+_GROUPED = re.compile(
+    r"[-+\u2212]?[1-9][0-9]{0,2}([., '])[0-9]{3}(?:\1[0-9]{3})*(?!\1)([.,][0-9]+)?"
+)
 _SAMPLE = 200  # rows that decide the separator and the form
 
 
@@ -54,10 +59,10 @@ def find_separator(rows: list[tuple[int, str]]) -> str | None:
     }
     separator = max(filled, key=lambda mark: len(filled[mark]))
     numeric = filled[separator]
-    if not numeric:
-        return None
     if any(map(_is_header, tables[separator])):
         return separator
+    if not numeric:
+        return next((mark for mark in tables if any(map(_is_header, tables[mark]))), None)
     wordy = sum(not any(map(_numeric, row)) and any(row) for row in tables[separator])
     if wordy > len(numeric) + 3:
         return None
@@ -81,8 +86,16 @@ def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) 
     sketch = Sketch([], [])
     columns: list[str] = []
     for number, text in rows:
+        if len(text) > MAX_ROW_LENGTH:
+            raise InputError(
+                f"row {number} is longer than the limit of {MAX_ROW_LENGTH:,} characters"
+            )
+    margin = min(len(text) - len(text.lstrip(separator)) for _, text in rows)  # empty columns
+    commas = separator == ";" and any(_COMMA_IN_NUMBER.search(text) for _, text in rows)
+    short = ""  # the first row of three cells, while a segment's lost cell could explain it
+    for number, text in rows:
         deadline.check()
-        cells, where = _cells(text, separator), f"row {number}"
+        cells, where = _cells(text[margin:], separator), f"row {number}"
         if ("x" in text or "X" in text) and _is_header(cells):
             columns = [_heading(cell) for cell in cells]
             for name in (*_SEGMENT, *_NUMBER):
@@ -96,10 +109,13 @@ def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) 
         if len(filled) < 3 and not any(map(_numeric, filled)):
             continue  # a heading between the segments and the numbers, or a note
         for entry in _entries(cells, columns, where):
-            if len(entry) == 3 and columns and "value" not in columns and not sketch.numbers:
-                sketch.warnings.append(f"{where}: each row of three cells is read as x,y,value")
-            if "," in "".join(entry):
-                entry = [_with_point(cell, separator, where) for cell in entry]
+            if len(entry) == 4 and short:
+                sketch.warnings.append(f"{short} has three cells, and is read as x,y,value")
+                short = ""
+            elif len(entry) == len(filled) == 3 and not sketch.numbers and "value" not in columns:
+                short = where
+            if commas or not "".join(entry).isdigit():
+                entry = [_plain(cell, commas, where) for cell in entry]
             _add(sketch, entry, where)
         if len(sketch.segments) > MAX_SEGMENTS:
             raise InputError(f"the figure has more than the limit of {MAX_SEGMENTS:,} segments")
@@ -116,8 +132,7 @@ def _entries(cells: list[str], columns: list[str], where: str) -> list[list[str]
     """The segment, the number, or both, that a row holds."""
     if not columns and len(cells) in (3, 4) and all(cells) and not cells[0].isalpha():
         return [cells]
-    in_order = [name for name in columns if name] == list(_SEGMENT)
-    if columns and not (in_order and not columns.index("x1")):
+    if columns and not (tuple(columns[:4]) == _SEGMENT and not any(columns[4:])):
         if any(cells[len(columns) :]):
             raise InputError(f"{where} has more cells than the header")
         named = dict(zip(columns, cells, strict=False))
@@ -128,7 +143,7 @@ def _entries(cells: list[str], columns: list[str], where: str) -> list[list[str]
             raise InputError(f"{where} has nothing under x1,y1,x2,y2 or x,y,value")
         return [entry for entry in (segment, number) if any(entry)]
     filled = [i for i, cell in enumerate(cells) if cell]
-    cells = cells[filled[0] : filled[-1] + 1]
+    cells = cells[: filled[-1] + 1]
     expected = _KINDS.get(cells[0].lower())
     cells = cells[1:] if expected else cells
     if len(cells) == 5 and not cells[2] and not cells[3]:
@@ -141,12 +156,17 @@ def _entries(cells: list[str], columns: list[str], where: str) -> list[list[str]
     return [cells]
 
 
-def _with_point(cell: str, separator: str, where: str) -> str:
-    if separator != ";" and _THOUSANDS.fullmatch(cell):
-        raise InputError(
-            f"{where}: the comma in {quote(cell)} could mark thousands or decimals; "
-            "leave it out, or write a point"
-        )
+def _plain(cell: str, decimal_commas: bool, where: str) -> str:
+    """The cell with a decimal point, and without marks for thousands."""
+    if grouped := _GROUPED.fullmatch(cell):
+        mark = grouped[1]
+        if mark in " '" or grouped[2] or cell.count(mark) > 1:
+            cell = cell.replace(mark, "")
+        elif (mark == ",") != decimal_commas:
+            raise InputError(
+                f"{where}: the {'comma' if mark == ',' else 'point'} in {quote(cell)} could mark "
+                "thousands or decimals; leave it out, or add a 0 after the decimals"
+            )
     return cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
@@ -21,7 +22,9 @@ _MERGES_NAMED = 5
 
 
 def _words(text: str) -> list[str]:
-    return [word for part in _SEPARATORS.split(text) if (word := part.rstrip("."))]
+    return [
+        word for part in _SEPARATORS.split(normalize("NFC", text)) if (word := part.rstrip("."))
+    ]
 
 
 def _letters(word: str) -> list[str]:
