@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from flipwise.solver.common.text import decode, fold_keys, parse_json, sniff_enc
 
 MAX_LINE_LENGTH = 2**20
 
+_REMARKS = ("#", "//", "```")
 _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zX", b"\x28\xb5\x2f\xfd")
 
 
@@ -40,7 +42,11 @@ class Line:
     def puzzle(self) -> Any:
         """What stands for the puzzle: a link or an object, perhaps under the key `puzzle`."""
         value = self.value()
-        return value.get("puzzle", value) if isinstance(value, dict) else value
+        if not isinstance(value, dict) or "puzzle" not in value or "start" in value:
+            return value
+        if value.get("moves"):
+            raise InputError(f"line {self.number}: 'moves' must go inside the puzzle's object")
+        return value["puzzle"]
 
     def value(self) -> Any:
         where = f"line {self.number}"
@@ -50,12 +56,15 @@ class Line:
             raise InputError(f"{where} is a lone bracket: a batch has one whole puzzle a line")
         if not self.text.startswith(("{", "[", '"')):
             return self.text
-        value = parse_json(self.text.removesuffix(","), where)
+        try:
+            value = parse_json(self.text.removesuffix(","), where)
+        except InputError as error:  # the parser saw this line alone, as its first
+            raise InputError(re.sub(r"[:,] line 1(?=[,:])", "", str(error), count=1)) from None
         return fold_keys(value, where) if isinstance(value, dict) else value
 
 
 def read_lines(stream: BinaryIO, source: str) -> Generator[Line, None, None]:
-    """The lines that are neither blank nor `#` comments. The stream is left open."""
+    """The lines that are not blank, comments or Markdown fences. The stream is left open."""
     head = stream.peek(4)[:4]  # type: ignore[attr-defined]
     if head.startswith(_ARCHIVES):
         raise InputError(f"{source} is compressed or a workbook: a batch is text, a puzzle a line")
@@ -67,7 +76,7 @@ def read_lines(stream: BinaryIO, source: str) -> Generator[Line, None, None]:
             if encoding is None:
                 text = decode(text.encode("latin-1").replace(b"\0", b"?"), f"line {number}")
             text = decode(text).strip()
-            if too_long or (text and not text.startswith("#")):
+            if too_long or (text and not text.startswith(_REMARKS)):
                 yield Line(number, text, too_long)
     finally:
         if not stream.closed:

@@ -10,7 +10,7 @@ from flipwise.solver.common.errors import InputError
 from flipwise.solver.jobs import lines
 from flipwise.solver.jobs.lines import Line, read_lines
 
-TEXT = '{"ID": "café", "puzzle": "?n=7&seed=1"}\n\n# a comment\n  ?n=8&seed=2\n"?n=9&seed=3"'
+TEXT = '{"ID": "café", "puzzle": "?n=7&seed=1"}\n\n# note\n  ?n=8&seed=2\n"?n=9&seed=3"\n// x\n```'
 
 
 def read(data):
@@ -44,6 +44,20 @@ def test_a_long_line_is_one_bad_line(length, monkeypatch):
     if long.too_long:
         with pytest.raises(InputError, match="line 1 is longer than the limit"):
             long.puzzle()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"n": 5', "line 7 is not valid JSON, column 8"),
+        ("[" * 99, "line 7: nested more than"),
+        ("{", "line 7 is a lone bracket"),
+        ('{"puzzle": "?n=7&seed=1", "moves": [[0, 2]]}', "line 7: 'moves' must go inside"),
+    ],
+)
+def test_messages_name_the_files_line(text, message):
+    with pytest.raises(InputError, match=message):
+        Line(7, text).puzzle()
 
 
 def test_a_compressed_file_is_named_as_such():
