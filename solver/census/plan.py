@@ -1,5 +1,6 @@
 """How much memory a census needs, and how to cut it into blocks that fit."""
 
+import math
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -35,6 +36,12 @@ def needed_bytes(n: int, rule: Rule, plan: Plan) -> int:
         Rule.MAZE: 70 + 40 * slots + (16 << slots),
     }[rule]
     return _INTERPRETER_BYTES + shared + plan.threads * count * per_triangulation
+
+
+def core_hours(n: int, rule: Rule) -> float:
+    """The order of magnitude of the work, extrapolated from the times of smaller sizes."""
+    seconds_at_12, growth = {Rule.SIGNED: (1, 16), Rule.FREE: (0.25, 14), Rule.MAZE: (25, 27)}[rule]
+    return seconds_at_12 * math.pow(growth, n - 12) / 3600
 
 
 def make_plan(n: int, rule: Rule, slots: int, memory: int, threads: int | None = None) -> Plan:
