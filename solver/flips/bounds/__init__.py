@@ -1,0 +1,1 @@
+"""Lower bounds: the flow programme and its potentials."""

@@ -1,0 +1,1 @@
+"""The checkers. They import no engine, no bound and no board: only the plain data model."""

@@ -1,0 +1,1 @@
+"""Exact engines. Each answers one question: is there a sequence of at most K flips?"""

@@ -1,0 +1,1 @@
+"""Hints for a position of the Triangulation Maze."""

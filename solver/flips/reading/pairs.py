@@ -1,0 +1,47 @@
+"""Typed diagonals: `0-2, 0-3`, `(0,2) (0,3)`, `[[0,2],[0,3]]`, or a pair on each row."""
+
+import re
+
+from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.flips.model import vertex_pair
+
+DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
+_NUMBER = r"[0-9]{1,9}+(?:\.0++(?![0-9]))?+"
+PAIR = rf"({_NUMBER})[\"']?+(?:\s*+[{DASHES},;:/|]\s*+|\s++)[\"']?+({_NUMBER})"
+_PAIR = re.compile(PAIR)
+_BETWEEN = re.compile(r"[\s,;|()\[\]{}\"']*+")
+
+
+def typed_pairs(text: str, where: str) -> list[tuple[int, int]]:
+    pairs = []
+    at = 0
+    while (at := _skip(text, at)) < len(text):
+        pair = _PAIR.match(text, at)
+        if pair is None or text.startswith(tuple(DASHES), pair.end()):
+            item = re.split(r"[\n)\]]|,\s", text[at : at + 40])[0]
+            raise InputError(
+                f"{where}: cannot read {quote(item)} as a diagonal; write it like 0-2 or (0,2)"
+            )
+        pairs.append((int(float(pair[1])), int(float(pair[2]))))
+        at = pair.end()
+    return pairs
+
+
+def _skip(text: str, at: int) -> int:
+    between = _BETWEEN.match(text, at)
+    return between.end() if between else at
+
+
+def pairs_from(value: object, where: str) -> list[tuple[int, int]]:
+    """Pairs from typed text, or from a list of pairs or of typed pairs."""
+    if isinstance(value, str):
+        return typed_pairs(value, where)
+    if not isinstance(value, list | tuple):
+        raise InputError(f"{where} must be a list of diagonals like [[0, 2]], not {quote(value)}")
+    return [one_pair(item, where) for item in value]
+
+
+def one_pair(item: object, where: str) -> tuple[int, int]:
+    if isinstance(item, str) and len(typed := typed_pairs(item, where)) == 1:
+        return typed[0]
+    return vertex_pair(item, where)
