@@ -64,7 +64,7 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
 
     @app.get("/healthz", summary="The state of the workers and the queue", operation_id="healthz")
     async def healthz() -> dict[str, str | int]:
-        return {"status": "ok", **pool.census()}
+        return {"status": "ok", **pool.state()}
 
     parsing = asyncio.Lock()
     for name, route in ROUTES.items():
@@ -90,15 +90,14 @@ def _endpoint(
         if len(body) <= SMALL_BODY:
             return await pool.run(_job(route, body, settings))
         async with parsing:
-            pool.check_room()
             job = await asyncio.to_thread(_job, route, body, settings)
         return await pool.run(job)
 
     async def endpoint(request: Request) -> Response:
         try:
-            pool.check_room()
-            body = await _read_body(request, settings)
-            return _respond(await _while_connected(request, work(body)))
+            with pool.place():
+                body = await _read_body(request, settings)
+                return _respond(await _while_connected(request, work(body)))
         except FlipwiseError as error:
             return _respond(failure(error))
         except ClientDisconnect:

@@ -68,6 +68,20 @@ def _colour(request: requests.ColourRequest, deadline: Deadline) -> Iterator[obj
         yield result.to_json()
 
 
+def _correspond(request: requests.CorrespondRequest, deadline: Deadline) -> Iterator[object]:
+    if request.puzzle is None:
+        graph = requests.file_content(request.graph, request.base64, "graph")
+        yield solver.correspond_graph(graph, time_limit=deadline).to_json()
+    else:
+        yield solver.correspond(
+            request.puzzle,
+            solution=request.solution,
+            colouring=request.colouring,
+            all_colourings=request.all,
+            time_limit=deadline,
+        ).to_json()
+
+
 def _triangles(request: requests.TrianglesRequest, deadline: Deadline) -> Iterator[object]:
     result = solver.triangles(
         requests.file_content(request.figure, request.base64, "figure"),
@@ -93,5 +107,6 @@ ROUTES = {
     "verify": Route(requests.VerifyRequest, _verify, "Replay a sequence under a rule"),
     "generate": Route(requests.GenerateRequest, _generate, "Puzzles with their proved lengths"),
     "colour": Route(requests.ColourRequest, _colour, "Four-colour a graph, or a file of them"),
+    "correspond": Route(requests.CorrespondRequest, _correspond, "Flips and colours, both ways"),
     "triangles": Route(requests.TrianglesRequest, _triangles, "A figure's triangles and their sum"),
 }

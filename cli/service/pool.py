@@ -9,7 +9,8 @@ import asyncio
 import logging
 import pickle
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -64,6 +65,7 @@ class Pool:
         self._worked: set[Worker] = set()  # those whose memory may have grown since the last look
         self._tasks: list[asyncio.Task[None]] = []
         self._closed = False
+        self._admitted = 0
         self._replaced = 0
 
     def start(self) -> None:
@@ -79,7 +81,7 @@ class Pool:
             worker.kill(_stopping())
         await asyncio.gather(*self._tasks)
 
-    def census(self) -> dict[str, int]:
+    def state(self) -> dict[str, int]:
         return {
             "idle": len(self._idle),
             "busy": len(self._busy),
@@ -88,16 +90,21 @@ class Pool:
             "replaced": self._replaced,
         }
 
-    def check_room(self) -> None:
-        """Raise the refusal that a job would meet now."""
-        if self._closed:
-            raise _stopping()
-        if len(self._waiting) + len(self._busy) >= self._settings.workers + self._settings.queue:
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        """Hold a place for a request from its first byte to its reply, which bounds the memory."""
+        if self._admitted >= self._settings.workers + self._settings.queue:
             raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, "the queue is full: try again shortly")
+        self._admitted += 1
+        try:
+            yield
+        finally:
+            self._admitted -= 1
 
     async def run(self, job: Job) -> Reply:
         """The job's reply. Cancelling this call withdraws the job, or frees its worker."""
-        self.check_room()
+        if self._closed:
+            raise _stopping()
         loop = asyncio.get_running_loop()
         ticket = _Ticket(job, loop.create_future())
         self._waiting.append(ticket)

@@ -135,6 +135,7 @@ class ColourRequest(Request):
 class CorrespondRequest(Request):
     puzzle: PuzzleValue | None = None
     solution: MovesValue | None = None
+    colouring: list[Any] | None = Field(default=None, description="0..3 for each vertex in order.")
     all: bool = Field(default=False, description="Tabulate every common colouring.")
     graph: GraphValue | None = None
     base64: Base64Flag = False
@@ -143,8 +144,8 @@ class CorrespondRequest(Request):
     def _puzzle_or_graph(self) -> Self:
         if (self.puzzle is None) == (self.graph is None):
             raise ValueError("the request needs either 'puzzle' or 'graph'")
-        if self.graph is not None and (self.solution is not None or self.all):
-            raise ValueError("'solution' and 'all' go with 'puzzle', not with 'graph'")
+        if self.graph is not None and (self.solution or self.colouring or self.all):
+            raise ValueError("'solution', 'colouring' and 'all' go with 'puzzle', not with 'graph'")
         return self
 
 

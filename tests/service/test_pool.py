@@ -44,7 +44,7 @@ async def pool_of(workers, **settings):
     pool = Pool(Settings(workers=workers, **settings), "tests.service.chores:no_warm_up")
     pool.start()
     try:
-        await until(lambda: pool.census()["idle"] == workers)
+        await until(lambda: pool.state()["idle"] == workers)
         yield pool
     finally:
         await pool.close()
@@ -96,8 +96,8 @@ async def test_a_death_fails_only_its_own_request(marker):
             {"error": "the worker ended with code 9"},
         )
         assert (await bystander).status == 200
-        await until(lambda: pool.census()["idle"] == 2)
-        assert pool.census()["replaced"] == 1
+        await until(lambda: pool.state()["idle"] == 2)
+        assert pool.state()["replaced"] == 1
 
 
 @on_a_loop
@@ -106,7 +106,7 @@ async def test_a_job_that_a_dead_worker_never_began_goes_to_the_next():
         pid = await pid_of(pool)
         os.kill(pid, signal.SIGSTOP)
         waiting = asyncio.ensure_future(pid_of(pool))
-        await until(lambda: pool.census()["busy"])
+        await until(lambda: pool.state()["busy"])
         os.kill(pid, signal.SIGKILL)
         assert await waiting != pid
 
@@ -122,7 +122,7 @@ async def test_a_withdrawn_job_frees_its_worker(marker, chore, kept):
         never_run.cancel()
         running.cancel()
         assert (await pid_of(pool) == pid) == kept
-        assert pool.census()["replaced"] == (not kept)
+        assert pool.state()["replaced"] == (not kept)
 
 
 @on_a_loop
@@ -139,8 +139,8 @@ async def test_the_memory_cap_covers_child_processes(marker, chore):
 async def test_the_queue_is_bounded_in_length_and_in_time(marker):
     async with pool_of(1, queue=1, longest_wait=0.2) as pool:
         running, queued = submit(pool, chores.hang, marker), submit(pool, chores.own_pid)
-        with pytest.raises(Refusal) as refused:
-            await submit(pool, chores.own_pid)
+        with pool.place(), pool.place(), pytest.raises(Refusal) as refused, pool.place():
+            pass
         assert refused.value.status == 429
         assert (await queued).status == 503
         assert not running.done()

@@ -15,6 +15,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Board {
   #frame = 0;
+  #advised = -1;
 
   constructor(root) {
     this.root = root;
@@ -37,7 +38,6 @@ export class Board {
     this.#drawFacets(colouring?.colour);
     this.#drawColouring(colouring);
     this.#drawBadges();
-    this.advise({});
     if (stillness.matches || !before) return;
     if (position.previous === before) this.#turn(position.slot, before);
     else if (before.previous === position) this.#turn(before.slot, before);
@@ -58,6 +58,7 @@ export class Board {
 
   /** Point out a move, or only some vertices. */
   advise({ slot = -1, vertices = [] }) {
+    this.#advised = slot;
     this.diagonals.forEach((group, s) => group.classList.toggle("advised", s === slot));
     this.layers.advice.replaceChildren(...this.#outcome(slot));
     const rings = vertices.map((v) => this.points[v]);
@@ -114,7 +115,7 @@ export class Board {
     const [a, b] = board.diagonals[slot];
     const state = colours[slot] === "red" ? "red, locked" : colours[slot];
     setAttributes(this.diagonals[slot], {
-      class: `diagonal ${colours[slot]}`,
+      class: `diagonal ${colours[slot]}${slot === this.#advised ? " advised" : ""}`,
       "data-diagonal": key([a, b]),
       "aria-label": `Diagonal ${a} to ${b}, ${state}${matched[slot] ? ", in place" : ""}`,
     });

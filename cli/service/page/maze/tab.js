@@ -128,6 +128,7 @@ export class MazeTab {
     byId("redo").disabled = !undone.length;
     byId("nudge").disabled = byId("hint").disabled = position.won;
     const { line, index, captions } = this.replay;
+    this.board.advise({ slot: line?.[index + 1]?.slot });
     if (line) this.say(captions[index], "help");
     else if (position.won) this.say("Every diagonal is in place. Well played!", "success");
     else this.say(lastMove(position));
@@ -139,8 +140,6 @@ export class MazeTab {
     byId("colours-note").hidden = !colouring;
     byId("colours-note").textContent = colouring ? aboutColouring(colouring) : "";
     this.board.show(this.#shown, colouring);
-    const { line, index } = this.replay;
-    if (line) this.board.advise({ slot: line[index + 1]?.slot });
     this.input.refresh();
   }
 
