@@ -1,0 +1,1 @@
+"""The equivalence of signed flips and four-colouring, run in both directions."""

@@ -1,0 +1,116 @@
+"""A puzzle's flips as a colouring of the sphere, and a colouring as flips."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
+from flipwise.solver.common.errors import InputError, OutOfTime, quote
+from flipwise.solver.common.text import whole_number
+from flipwise.solver.correspondence import checks, views
+from flipwise.solver.correspondence.paths import path_under, some_colouring, tabulate
+from flipwise.solver.correspondence.result import Correspondence as Correspondence
+from flipwise.solver.correspondence.signing import Failure, Move, find_signs
+from flipwise.solver.correspondence.sphere import glue
+from flipwise.solver.flips.model import Puzzle
+from flipwise.solver.flips.reading.moves import read_moves
+from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
+
+
+def correspond(
+    puzzle: PuzzleLike,
+    *,
+    solution: Any = None,
+    colouring: Sequence[int] | None = None,
+    all_colourings: bool = False,
+    time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT,
+) -> Correspondence:
+    """Pair a flip sequence from start to target with a four-colouring, and check the pair.
+
+    Given a `solution`, find its colouring. Given a `colouring`, a colour for each vertex in order,
+    find its flips. Given neither, find both. `all_colourings` tabulates every common colouring.
+    """
+    deadline = Deadline.of(time_limit)
+    puzzle = replace(read_puzzle(puzzle), moves=())
+    if solution is not None and colouring is not None:
+        raise InputError("give a solution or a colouring, not both")
+    given = None if colouring is None else _read_colouring(colouring, puzzle.n)
+    if solution is None:
+        result = _from_colouring(puzzle, given, deadline)
+    else:
+        result = from_path(puzzle, _read_flips(solution, puzzle))
+    if not all_colourings:
+        return result
+    rows, unfinished = tabulate(puzzle, deadline)
+    best = rows[0].length if rows else None
+    if solution is None and given is None and best is not None and best < len(result.flips):
+        better = _from_colouring(puzzle, rows[0].colouring, deadline)
+        if better.status == "confirmed" and len(better.flips) < len(result.flips):
+            result = better
+    return replace(result, colourings=rows, unfinished=result.unfinished or unfinished)
+
+
+def from_path(puzzle: Puzzle, moves: Sequence[Move]) -> Correspondence:
+    """The colouring is read off the flips alone."""
+    blank = Correspondence("rejected", "path_to_colouring", puzzle, glue(puzzle))
+    found = find_signs(puzzle, moves)
+    if isinstance(found, Failure):
+        return replace(blank, failure=found)
+    flips, signs = found
+    return _confirmed(replace(blank, flips=tuple(flips)), views.colouring_of(puzzle.n, signs))
+
+
+def _from_colouring(
+    puzzle: Puzzle, colouring: tuple[int, ...] | None, deadline: Deadline
+) -> Correspondence:
+    blank = Correspondence("unknown", "colouring_to_path", puzzle, glue(puzzle))
+    if colouring is not None and (reason := _objection(blank, colouring)):
+        return replace(blank, status="rejected", failure=Failure(None, reason))
+    try:
+        colouring = colouring or some_colouring(blank.sphere, deadline)
+        flips, shortest = path_under(puzzle, colouring, deadline)
+    except OutOfTime as stop:
+        return replace(blank, unfinished=str(stop))
+    return _confirmed(replace(blank, flips=flips, shortest=shortest), colouring)
+
+
+def _objection(blank: Correspondence, colouring: tuple[int, ...]) -> str | None:
+    puzzle = blank.puzzle
+    for (u, v), part in blank.sphere.edges:
+        if colouring[u] == colouring[v]:
+            edge = "the side" if part == "side" else f"the {part}'s diagonal"
+            return f"both ends of {edge} {puzzle.label((u, v))} have colour {colouring[u]}"
+    if len(set(colouring)) < 4 and set(puzzle.start) != set(puzzle.target):
+        return "the colouring is frozen: with three colours it permits no flip"
+    return None
+
+
+def _confirmed(result: Correspondence, colouring: tuple[int, ...]) -> Correspondence:
+    sphere = result.sphere
+    tait, signs = views.tait_colours(sphere, colouring), views.heawood_signs(sphere, colouring)
+    passed = checks.require(
+        checks.check_sphere(sphere),
+        checks.check_vertices(sphere, colouring),
+        checks.check_tait(sphere, tait),
+        checks.check_heawood(sphere, signs),
+        checks.check_agreement(sphere, colouring, tait, signs),
+        checks.check_flips(sphere, signs, result.flips),
+    )
+    return replace(
+        result, status="confirmed", colouring=colouring, tait=tait, heawood=signs, checks=passed
+    )
+
+
+def _read_flips(solution: Any, puzzle: Puzzle) -> Sequence[Move]:
+    if hasattr(solution, "to_json"):
+        solution = solution.to_json()
+    return read_moves(solution, puzzle).moves
+
+
+def _read_colouring(colouring: Sequence[object], n: int) -> tuple[int, ...]:
+    if not hasattr(colouring, "__len__") or isinstance(colouring, dict) or len(colouring) != n:
+        raise InputError(f"the colouring must list {n} colours in order, not {quote(colouring)}")
+    colours = tuple(whole_number(colour, "a colour") for colour in colouring)
+    if wrong := set(colours) - {0, 1, 2, 3}:
+        raise InputError(f"a colour must be 0 to 3, not {quote(min(wrong))}")
+    return colours

@@ -1,0 +1,74 @@
+"""From colourings to flip sequences, by way of the flip solver."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from flipwise.solver.colouring.planar import four_colour
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import CheckFailed, OutOfTime
+from flipwise.solver.correspondence.result import Row
+from flipwise.solver.correspondence.sphere import Sphere
+from flipwise.solver.correspondence.views import canonical
+from flipwise.solver.flips.building.ears import coloured_path
+from flipwise.solver.flips.colourings import common_colourings
+from flipwise.solver.flips.model import Flip, Puzzle
+from flipwise.solver.flips.solve import solve_coloured
+
+MAX_ROWS = 100_000
+MAX_CELLS = 2_000_000  # rows times vertices
+SHORTEST_UP_TO = 30  # vertices
+_SHORTEST_SECONDS = 10.0
+
+
+def some_colouring(sphere: Sphere, deadline: Deadline) -> tuple[int, ...]:
+    """A colouring of the sphere that uses all four colours, given four vertices."""
+    colours = four_colour(sphere.n, [edge.ends for edge in sphere.edges], deadline)
+    if colours is None:
+        raise CheckFailed("a triangulation of the sphere was found to have no four-colouring")
+    if len(set(colours)) < 4:
+        colours[-1] = 4  # a colour of its own
+    return canonical(colours)
+
+
+def path_under(
+    puzzle: Puzzle, colouring: Sequence[int], deadline: Deadline
+) -> tuple[tuple[Flip, ...], bool]:
+    """A sequence that the colouring permits, and whether it is proved the shortest such."""
+    if set(puzzle.start) == set(puzzle.target):
+        return (), True
+    if puzzle.n <= SHORTEST_UP_TO:
+        with suppress(OutOfTime):
+            solution = solve_coloured(puzzle, colouring, deadline.within(_SHORTEST_SECONDS))
+            return solution.flips, solution.status == "optimal"
+    deadline.check()
+    return tuple(coloured_path(puzzle.n, puzzle.start, puzzle.target, colouring)), False
+
+
+def tabulate(puzzle: Puzzle, deadline: Deadline) -> tuple[tuple[Row, ...], str | None]:
+    """Every common colouring, shortest first, and what is missing from the table, if anything."""
+    most, unfinished = min(MAX_ROWS, MAX_CELLS // puzzle.n), None
+    colourings: list[tuple[int, ...]] = []
+    for colouring in common_colourings(puzzle):
+        if len(colourings) == most or deadline.expired():
+            unfinished = f"the table stops after {len(colourings):,} colourings"
+            break
+        colourings.append(canonical(colouring))
+    rows = [_row(puzzle, colouring, deadline) for colouring in colourings]
+    if open_rows := sum(row.status in ("feasible", "unknown") for row in rows):
+        late = f"{open_rows:,} of the lengths were not proved shortest within the time limit"
+        unfinished = f"{unfinished}; {late}" if unfinished else late
+    rows.sort(key=lambda row: (row.length is None, row.length, row.colouring))
+    return tuple(rows), unfinished
+
+
+def _row(puzzle: Puzzle, colouring: tuple[int, ...], deadline: Deadline) -> Row:
+    frozen = len(set(colouring)) < 4
+    if set(puzzle.start) == set(puzzle.target):
+        return Row(colouring, frozen, "optimal", 0)
+    if frozen:
+        return Row(colouring, frozen, "impossible")
+    with suppress(OutOfTime):
+        deadline.check()
+        solution = solve_coloured(puzzle, colouring, deadline)
+        return Row(colouring, frozen, solution.status, solution.length)
+    return Row(colouring, frozen, "unknown")
