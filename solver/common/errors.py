@@ -9,6 +9,10 @@ class InputError(FlipwiseError, ValueError):
     """The input is wrong or past a limit. The message names the cause and the place."""
 
 
+class Unwinnable(InputError):
+    """The moves played so far provably leave no permitted way to the target."""
+
+
 class OutOfTime(FlipwiseError):
     """No answer was found in time. That says nothing about whether one exists."""
 

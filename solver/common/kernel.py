@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.extending
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,6 +25,11 @@ def _compile(function: F, **options: object) -> F:
 def kernel(function: F) -> F:
     """Compile on first use, and keep the machine code on disk."""
     return _compile(function)
+
+
+def allow_in_kernels(function: Callable[..., Any]) -> None:
+    """Let kernels call this plain function, which stays plain for other callers."""
+    numba.extending.register_jitable(error_model="numpy", _nrt=False)(function)
 
 
 def fast_kernel(function: F) -> F:

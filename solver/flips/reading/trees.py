@@ -64,12 +64,10 @@ def _read_tree(text: str, where: str) -> Tree:
         return _build(_newick_tokens(text), where)
     if re.search(r"\w", text):
         text = re.sub("[*+\u00b7\u00d7]", " ", text)
-    try:
+    # Spaces between names, or numbered names such as x1, show that a name can be several letters.
+    if re.search(r"\w\s+\w|[^\W\d][0-9]", text):
         return _build(_WORD.findall(text), where)
-    except InputError:
-        if re.search(r"\w\s+\w", text):
-            raise
-        return _build(_LETTER.findall(text), where)
+    return _build(_LETTER.findall(text), where)
 
 
 def _newick_tokens(text: str) -> list[str]:

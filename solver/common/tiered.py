@@ -1,0 +1,74 @@
+"""Kernels that run interpreted until the work is worth loading Numba for.
+
+Loading Numba takes longer than most game puzzles do, and compiling takes seconds. Both tiers
+give the same results, so the choice never shows in an answer. A tiered kernel allocates nothing
+and indexes its arrays one element at a time: the interpreted tier gets them as memoryviews.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from flipwise.solver.common.deadline import Deadline
+
+PATIENCE_SECONDS = 0.3
+
+
+class Tiered:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        *helpers: Callable[..., Any],
+        vectorised: Callable[..., Any] | None = None,
+    ) -> None:
+        """`helpers` are the functions it calls; `vectorised` is a NumPy twin for the slow tier."""
+        self._function, self._helpers, self._vectorised = function, helpers, vectorised
+        self._compiled: Callable[..., Any] | None = None
+        self._loader: threading.Thread | None = None
+        self._lock = threading.Lock()
+        self._spent = 0.0
+
+    @property
+    def ready(self) -> bool:
+        return self._compiled is not None
+
+    def hurry(self) -> None:
+        """Much work is coming: go to the compiled tier with the next call."""
+        self._spent = float("inf")
+
+    def __call__(self, deadline: Deadline | None, *args: Any) -> Any:
+        """Run it. Without a deadline, never wait for the compiler."""
+        if self._compiled is None and deadline is not None and self._spent > PATIENCE_SECONDS:
+            self._load(deadline, args)
+        if self._compiled is not None:
+            return self._compiled(*args)
+        began = time.thread_time()
+        if self._vectorised is not None:
+            result = self._vectorised(*args)
+        else:
+            result = self._function(*(a.data if isinstance(a, np.ndarray) else a for a in args))
+        self._spent += time.thread_time() - began
+        return result
+
+    def _load(self, deadline: Deadline, args: tuple[Any, ...]) -> None:
+        with self._lock:
+            if self._loader is None:
+                self._loader = threading.Thread(target=self._compile, args=(args,))
+                self._loader.start()
+        while self._loader.is_alive():
+            deadline.check()
+            self._loader.join(0.02)
+
+    def _compile(self, args: tuple[Any, ...]) -> None:
+        import numba
+
+        from flipwise.solver.common.kernel import allow_in_kernels, kernel
+
+        for helper in self._helpers:
+            allow_in_kernels(helper)
+        compiled: Any = kernel(self._function)
+        compiled.compile(tuple(map(numba.typeof, args)))
+        self._compiled = compiled

@@ -1,0 +1,1 @@
+"""Upper bounds: sequences built directly, at any size."""

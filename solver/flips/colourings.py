@@ -1,0 +1,58 @@
+"""The 4-colourings that a position and its target have in common, found by SAT."""
+
+from collections.abc import Iterator
+
+from pysat.formula import IDPool
+from pysat.solvers import Glucose4
+
+from flipwise.encodings.vertex_colours import colour_variables, colouring_clauses
+from flipwise.solver.colouring.planar import four_colour
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import CheckFailed
+from flipwise.solver.flips.board import Board
+from flipwise.solver.flips.engines.problem import Problem
+from flipwise.solver.flips.model import Puzzle, polygon_sides
+
+_CONFLICTS_A_CALL = 2000
+
+
+def common_colourings(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
+    """Every colouring of both start and target, once for each renaming of its colours."""
+    start = frozenset(puzzle.start)
+    return colourings(Problem(puzzle.n, start, frozenset(puzzle.target), wild=start), Deadline())
+
+
+def one_colouring(problem: Problem, deadline: Deadline) -> tuple[int, ...] | None:
+    """Any of `colourings` that uses all four colours."""
+    if problem.wild != problem.start:
+        return next((found for found in colourings(problem, deadline) if 3 in found), None)
+    # From the start the graph is planar, and Kempe chains are far quicker than SAT.
+    edges = [*polygon_sides(problem.n), *sorted(problem.start | problem.target)]
+    colours = four_colour(problem.n, edges, deadline)
+    if colours is None:
+        raise CheckFailed("a planar graph was found to have no four-colouring")
+    if unused := {0, 1, 2, 3} - set(colours):
+        colours[0] = min(unused)
+    return tuple(colours)
+
+
+def colourings(problem: Problem, deadline: Deadline) -> Iterator[tuple[int, ...]]:
+    """Those in which each green diagonal can flip and no red one can."""
+    board = Board(problem.n, problem.start)
+    green = sorted(problem.start - problem.wild - problem.red)
+    differ = [*sorted(problem.start | problem.target), *map(board.opposite, green)]
+    same = map(board.opposite, sorted(problem.red))
+    pool = IDPool()
+    variables = colour_variables(problem.n, pool)
+    colour_of = {x: colour for choices in variables for colour, x in enumerate(choices)}
+    with Glucose4(bootstrap_with=colouring_clauses(problem.n, differ, same, pool)) as solver:
+        while True:
+            deadline.check()
+            solver.conf_budget(_CONFLICTS_A_CALL)
+            verdict = solver.solve_limited()
+            if verdict is False:
+                return
+            if verdict:
+                chosen = [x for x in solver.get_model()[: len(colour_of)] if x > 0]
+                solver.add_clause([-x for x in chosen])
+                yield tuple(colour_of[x] for x in chosen)

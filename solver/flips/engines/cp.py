@@ -1,0 +1,57 @@
+"""The CP engine: the horizon model, and integer flows, given to CP-SAT."""
+
+import threading
+from collections.abc import Callable
+
+from ortools.sat.python import cp_model
+
+from flipwise.encodings.horizon import Arc, Horizon
+from flipwise.encodings.horizon_cp import HorizonModel
+from flipwise.encodings.integer_flow import FlowModel
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import CheckFailed, OutOfTime
+from flipwise.solver.flips.model import triangles
+
+MAX_FLIP_VARIABLES = 200_000
+
+
+def sequence_within(question: Horizon, deadline: Deadline, threads: int) -> list[Arc] | None:
+    """A sequence within the horizon, or None if there is none."""
+    encoding = HorizonModel(question)
+    value = _solve(encoding.model, deadline, num_workers=threads, cp_model_probing_level=0)
+    return None if value is None else encoding.decode(value)
+
+
+def flow_within(question: Horizon, deadline: Deadline, orderly: bool) -> list[Arc] | None:
+    """An integer flow within the horizon, or None if there is none."""
+    ends = (triangles(question.n, side) for side in (question.start, question.target))
+    encoding = FlowModel(question, *ends, orderly=orderly)
+    value = _solve(encoding.model, deadline, num_workers=1, linearization_level=1)
+    return None if value is None else encoding.decode(value)
+
+
+def _solve(
+    model: cp_model.CpModel, deadline: Deadline, **parameters: int
+) -> Callable[[cp_model.IntVar], int] | None:
+    deadline.check()
+    solver = cp_model.CpSolver()
+    solver.parameters.catch_sigint_signal = False
+    for name, value in parameters.items():
+        setattr(solver.parameters, name, value)
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.02):
+            if deadline.expired():
+                solver.stop_search()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        status = solver.solve(model)
+    finally:
+        finished.set()
+    if status == cp_model.MODEL_INVALID:
+        raise CheckFailed(f"CP-SAT refused a model: {model.validate()}")
+    if status == cp_model.UNKNOWN:
+        raise OutOfTime("no answer within the time limit")
+    return None if status == cp_model.INFEASIBLE else solver.value

@@ -1,0 +1,1 @@
+"""Which bound and which engine to run, and in what order."""
