@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -73,3 +74,31 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def bounds_line() -> Iterator[Callable[[int, int], None] | None]:
+    """Gives `report(lower, upper)`, which keeps one line up to date on a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    began, width = time.monotonic(), 0
+
+    def report(lower: int, upper: int) -> None:
+        nonlocal width
+        if (seconds := time.monotonic() - began) > 0.3:
+            text = f"at least {lower}, at most {upper} flips; {seconds:.0f} s (Ctrl-C: best so far)"
+            print(f"\r{text:{width}}", end="", file=sys.stderr, flush=True)
+            width = len(text)
+
+    try:
+        yield report
+    finally:
+        if width:
+            print(f"\r{'':{width}}\r", end="", file=sys.stderr, flush=True)
+
+
+def verdict(length: int, lower_bound: int) -> str:
+    if length == lower_bound:
+        return f"{plural(length, 'flip')}, proved shortest"
+    return f"{plural(length, 'flip')}, not proved shortest: at least {lower_bound:,} are needed"

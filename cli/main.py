@@ -2,13 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from flipwise.cli.console import Exit, note
-from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime
+from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, Unwinnable
 
 app = typer.Typer(
     name="flipwise",
@@ -21,8 +21,20 @@ app = typer.Typer(
 )
 
 
-def _add(name: str, command: Callable[..., None], example: str, hidden: bool = False) -> None:
-    app.command(name, epilog=f"\b\nExample:\n  {example}", hidden=hidden)(command)
+# Each module of `commands` has a function `command` and an `EXAMPLE` that runs.
+COMMANDS = (
+    *("solve", "hint", "verify", "generate", "encode"),
+    *("colour", "correspond", "census", "triangles", "batch", "serve"),
+)
+ALIASES = {"color": "colour"}
+
+for _name in (*COMMANDS, *ALIASES):
+    try:
+        _module = import_module(f"flipwise.cli.commands.{ALIASES.get(_name, _name)}")
+    except Exception:  # WIP
+        continue
+    _epilog = f"\b\nExample:\n  {_module.EXAMPLE}"
+    app.command(_name, epilog=_epilog, hidden=_name in ALIASES)(_module.command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -53,6 +65,8 @@ def run(arguments: list[str] | None = None) -> int:
         return Exit.INTERRUPTED
     except FlipwiseError as error:
         note(f"flipwise: {error}")
+        if isinstance(error, Unwinnable):
+            return Exit.NEGATIVE
         if isinstance(error, InputError):
             return Exit.BAD_INPUT
         return Exit.NO_ANSWER if isinstance(error, OutOfTime) else Exit.FAULT

@@ -33,6 +33,14 @@ class Potential:
     scale: int
     rise: int
 
+    @classmethod
+    def of(
+        cls, weights: NDArray[np.int32], gains: NDArray[np.int32], r: NDArray[np.int8]
+    ) -> "Potential":
+        """From the gains of all permitted flips, and the `demand`."""
+        rise = int(np.multiply(weights, r).sum(dtype=np.int64))
+        return cls(weights, max(1, int(gains.max(initial=0)), -int(gains.min(initial=0))), rise)
+
     @property
     def bound(self) -> int:
         return -(-self.rise // self.scale)
@@ -43,9 +51,9 @@ class Potential:
 
 
 @lru_cache(maxsize=2)
-def demand(n: int, start: frozenset[Diagonal], target: frozenset[Diagonal]) -> NDArray[np.float64]:
+def demand(n: int, start: frozenset[Diagonal], target: frozenset[Diagonal]) -> NDArray[np.int8]:
     """The target's triangles minus the start's."""
-    r = np.zeros(comb(n, 3))
+    r = np.zeros(comb(n, 3), np.int8)
     for sign, diagonals in ((-1, start), (1, target)):
         r[[triangle_index(*triangle) for triangle in triangles(n, diagonals)]] += sign
     return r
@@ -54,7 +62,7 @@ def demand(n: int, start: frozenset[Diagonal], target: frozenset[Diagonal]) -> N
 class Flow:
     """The programme over some quadrilaterals, solved a step at a time."""
 
-    def __init__(self, n: int, quads: Quads, r: NDArray[np.float64]) -> None:
+    def __init__(self, n: int, quads: Quads, r: NDArray[np.int8]) -> None:
         self.quads, self.r = quads, r
         self.x, self.y = np.zeros(len(quads)), np.zeros(len(r))
         self.potential = Potential(np.zeros(len(r), np.int32), 1, 0)
@@ -63,8 +71,6 @@ class Flow:
         self._gap = float("inf")
         self._tau, self._sigma = _STEP / n, 0.998 / _STEP
         self._count = _FIRST_ROUNDS
-        self._ends = np.flatnonzero(r)
-        self._signs = r[self._ends].astype(np.int64)
         # Most quadrilaterals never carry flow, so a large programme works on the likely ones.
         self._working = np.full(len(quads), len(quads) <= _ALL_AT_ONCE)
         if len(quads) > _ALL_AT_ONCE:
@@ -83,16 +89,15 @@ class Flow:
         self._count = min(self._count * 13 // 10, 200)
 
         weights = np.rint(self.y * _UNIT).astype(np.int32)
-        gains = np.abs(self.quads.gains(weights))
-        scale = max(1, int(gains.max(initial=0)))
-        rise = int(weights[self._ends] @ self._signs)
-        if rise * self.potential.scale > self.potential.rise * scale:
-            self.potential = Potential(weights, scale, rise)
-        gap = abs(float(np.abs(x).sum()) - rise / scale)
+        gains = self.quads.gains(weights)
+        latest = Potential.of(weights, gains, self.r)
+        if latest.rise * self.potential.scale > self.potential.rise * latest.scale:
+            self.potential = latest
+        gap = abs(float(np.abs(x).sum()) - latest.rise / latest.scale)
         self.settled = (gap < 0.02 and self._gap < 0.5) or self.rounds > _MOST_ROUNDS
         self._gap = gap
         if large:
-            self._working = gains > _NEARLY_TIGHT * _UNIT
+            self._working = np.abs(gains) > _NEARLY_TIGHT * _UNIT
             self._working[chosen] |= x != 0
 
     def reach(self, bound: float, deadline: Deadline) -> Potential:

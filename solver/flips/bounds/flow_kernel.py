@@ -16,7 +16,9 @@ from flipwise.solver.common.tiered import Tiered
 Array = Any
 
 
-def _rounds(quads: Array, r: Array, x: Array, y: Array, tau: float, sigma: float, count: int) -> None:
+def _rounds(
+    quads: Array, r: Array, x: Array, y: Array, tau: float, sigma: float, count: int
+) -> None:
     x0, y0, pushed = x.copy(), y.copy(), np.zeros(len(y))
     for done in range(count):
         keep = (done + 1) / (done + 2)

@@ -5,11 +5,11 @@ under the signed rule, and the game's three colours under the maze rule.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.model import Diagonal, Puzzle, Triangle, triangles
+from flipwise.solver.flips.model import Diagonal, Flip, Puzzle, Triangle, triangles
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Replay:
     move: int | None = None  # the first move that is not permitted, from 1
     signs: dict[Triangle, int] | None = None  # starting signs that permit the sequence
     colouring: tuple[int, ...] | None = None
+    board: dict[Diagonal, str] = field(default_factory=dict)  # at the end, with the game's colours
+    flips: list[Flip] = field(default_factory=list)  # all of them, the puzzle's own included
 
 
 class _Signs:
@@ -50,9 +52,7 @@ class _Signs:
         return {triangle: self.resolve(i, 1)[1] for i, triangle in enumerate(self.start)}
 
 
-def replay(
-    puzzle: Puzzle, moves: Iterable[tuple[Diagonal, Diagonal | None]], rule: Rule
-) -> Replay:
+def replay(puzzle: Puzzle, moves: Iterable[tuple[Diagonal, Diagonal | None]], rule: Rule) -> Replay:
     """Play the puzzle's own moves and then these, which are numbered from 1."""
     label = puzzle.label
     start = triangles(puzzle.n, puzzle.start)
@@ -64,6 +64,7 @@ def replay(
     colours = dict.fromkeys(puzzle.start, "white")
     reddened: dict[Diagonal, Diagonal] = {}
     signs: _Signs | None = _Signs(start)
+    flips = []
     played = [*((diagonal, None) for diagonal in puzzle.moves), *moves]
     for number, (remove, claimed) in enumerate(played, 1 - len(puzzle.moves)):
         if remove not in colours:
@@ -71,7 +72,7 @@ def replay(
             return Replay(f"{label(remove)} is {what}", number)
         old = sorted(beside.pop(remove))
         c, d = sorted({*old[0], *old[1]} - {*remove})
-        if claimed not in (None, (c, d)) and claimed is not None:
+        if claimed is not None and claimed != (c, d):
             gives = f"gives {label((c, d))}, not {label(claimed)}"
             return Replay(f"flipping {label(remove)} {gives}", number)
         if colours.pop(remove) == "red" and rule is Rule.MAZE:
@@ -91,13 +92,15 @@ def replay(
             elif colours.get(edge) == "red":
                 colours[edge] = "green"
         colours[c, d] = "white" if (c, d) in white else "green"
+        flips.append(Flip(remove, (c, d)))
     if missing := sorted(set(puzzle.target) - colours.keys()):
         listed = ", ".join(map(label, missing[:5])) + (", ..." if len(missing) > 5 else "")
-        return Replay(f"the sequence stops short of the target, without {listed}")
+        short = f"the sequence stops short of the target, without {listed}"
+        return Replay(short, board=colours, flips=flips)
     if signs is None or rule is Rule.FREE:
-        return Replay()
+        return Replay(board=colours, flips=flips)
     starting = signs.starting()
-    return Replay(signs=starting, colouring=colouring_of(puzzle.n, starting))
+    return Replay(None, None, starting, colouring_of(puzzle.n, starting), colours, flips)
 
 
 def colouring_of(n: int, signs: dict[Triangle, int]) -> tuple[int, ...]:

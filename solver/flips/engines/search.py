@@ -103,7 +103,10 @@ class Search:
         if count + self._n > self._most:
             raise TooLarge
         if len(self._nodes) < self._most:
-            nodes, shapes = np.empty((self._most, 8), np.int64), np.empty((self._most, self._n), "u1")
+            nodes, shapes = (
+                np.empty((self._most, 8), np.int64),
+                np.empty((self._most, self._n), "u1"),
+            )
             nodes[:count], shapes[:count] = self._nodes[:count], self._shapes[:count]
             self._nodes, self._shapes = nodes, shapes
         self._heads = np.full(min(8 * len(self._heads), 1 << self._most.bit_length()), -1, np.int32)

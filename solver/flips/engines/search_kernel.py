@@ -16,7 +16,18 @@ from flipwise.solver.common.tiered import Tiered
 Array = Any
 
 KEY, RED, WILD, CHAIN, PARENT, SLACK, DEPTH, DUE = range(8)  # DEPTH is 2 * flips + side
-COUNT, CURSOR, BEST, MET, SCALE, RISE, COLOURED, HASHED, SIZES, NEXT_DUE = 0, 1, 2, 3, 5, 6, 7, 8, 9, 11
+COUNT, CURSOR, BEST, MET, SCALE, RISE, COLOURED, HASHED, SIZES, NEXT_DUE = (
+    0,
+    1,
+    2,
+    3,
+    5,
+    6,
+    7,
+    8,
+    9,
+    11,
+)
 STATE_SIZE = 13
 PAUSED, ROUND_DONE, FULL, IMPROVED = range(4)
 NEVER = 1 << 60
@@ -122,7 +133,9 @@ def _grow(
                 if state[COLOURED]:
                     # The parent's diagonal passes to k, and the new diagonal is the parent's.
                     both = 1 << k | 1 << p
-                    reds = (red ^ (tree[1, k] | tree[2, k] | tree[1, p] | tree[2, p] | both)) & ~wild
+                    reds = (
+                        red ^ (tree[1, k] | tree[2, k] | tree[1, p] | tree[2, p] | both)
+                    ) & ~wild
                     nodes[new, RED] = reds & ~both | (reds >> p & 1) << k
                     nodes[new, WILD] = wild & ~both | (wild >> p & 1) << k | white[u, v] << p
                 nodes[new, DEPTH] = nodes[node, DEPTH] + 2

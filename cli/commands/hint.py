@@ -1,0 +1,99 @@
+"""`flipwise hint`"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flipwise.cli.console import bounds_line, interruptible, plural, print_json, verdict
+from flipwise.cli.options import JsonOption, SvgOption, TimeLimitOption
+from flipwise.cli.puzzle_input import (
+    MovesOption,
+    PuzzleArgument,
+    SizeOption,
+    StartOption,
+    TargetOption,
+    load_puzzle,
+)
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
+from flipwise.solver.common.errors import InputError
+from flipwise.solver.common.files import check_writable, write_atomic
+from flipwise.solver.flips.choices import Rule
+
+if TYPE_CHECKING:
+    from flipwise.solver.flips.hints.hint import Hint
+
+EXAMPLE = "flipwise hint '?n=7&seed=42' --moves '4-6, 1-4'"
+
+
+def command(
+    puzzle: PuzzleArgument = None,
+    start: StartOption = None,
+    target: TargetOption = None,
+    n: SizeOption = None,
+    moves: MovesOption = None,
+    steps: Annotated[int | None, typer.Option(metavar="K", help="Reveal K moves, not one.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Reveal every move.")] = False,
+    nudge: Annotated[bool, typer.Option("--nudge", help="Only say where to look.")] = False,
+    rank: Annotated[bool, typer.Option("--rank", help="Rank every permitted move.")] = False,
+    review: Annotated[bool, typer.Option("--review", help="Show what each move wasted.")] = False,
+    time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
+    as_json: JsonOption = False,
+    svg: SvgOption = None,
+) -> None:
+    """Give the next move from any position of the Triangulation Maze."""
+    if (steps is not None) + everything + nudge > 1:
+        raise InputError("give only one of --steps, --all and --nudge")
+    given = load_puzzle(puzzle, start, target, n, moves)
+    check_writable(svg)
+    with interruptible(time_limit) as deadline:
+        from flipwise.solver.flips.hints.hint import hint
+
+        with bounds_line() as report:
+            result = hint(
+                given,
+                steps=None if everything else 1 if steps is None else steps,
+                nudge=nudge,
+                rank=rank,
+                review=review,
+                time_limit=deadline,
+                progress=report,
+            )
+        if as_json:
+            print_json(result.to_json())
+        else:
+            print("\n".join(_prose(result)))
+        if svg is not None:
+            from flipwise.cli.drawing.boards import draw_solution
+
+            look = result.nudge and result.nudge.vertex
+            write_atomic(svg, draw_solution(given, result.flips, Rule.MAZE, _summary(result), look))
+
+
+def _summary(hint: "Hint") -> str:
+    if hint.won:
+        return "The game is won: the board shows the target."
+    if hint.nudge is not None:
+        return hint.nudge.text
+    return f"To win from here: {verdict(hint.remaining, hint.lower_bound)}."
+
+
+def _prose(hint: "Hint") -> Iterator[str]:
+    label = hint.puzzle.label
+    if hint.review is not None:
+        yield "Your moves:" if hint.review else "No moves have been played."
+        for row in hint.review:
+            cost = f"wasted {plural(row.wasted, 'flip')}" if row.wasted else "on a shortest way"
+            cost = "not settled in time" if row.wasted is None else cost
+            yield f"{row.move:>3}. {label(row.flip.remove)} -> {label(row.flip.add)}: {cost}"
+        yield ""
+    if hint.ranking:
+        yield "Flips that remain after each permitted move:"
+        for move in hint.ranking:
+            least = "" if move.status == "optimal" else f"{move.lower_bound} to "
+            yield f"     {label(move.flip.remove)} -> {label(move.flip.add)}: {least}{move.remaining}"
+        yield ""
+    for number, step in enumerate(hint.steps, 1):
+        flip = f"Flip {label(step.flip.remove)} to {label(step.flip.add)}. {step.explanation}"
+        yield flip if len(hint.steps) == 1 else f"{number:>3}. {flip}"
+    yield _summary(hint)

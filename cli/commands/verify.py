@@ -1,0 +1,84 @@
+"""`flipwise verify`"""
+
+import os
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flipwise.cli.console import Exit, plural, print_json
+from flipwise.cli.options import JsonOption
+from flipwise.cli.puzzle_input import (
+    MovesOption,
+    PuzzleArgument,
+    SizeOption,
+    StartOption,
+    TargetOption,
+    load_puzzle,
+)
+from flipwise.solver.common.errors import InputError
+from flipwise.solver.common.files import read_input
+from flipwise.solver.flips.choices import Rule
+
+if TYPE_CHECKING:
+    from flipwise.solver.flips.verify import Verdict
+
+EXAMPLE = "flipwise verify --start '0-2, 0-3' --target '1-3, 1-4' '0-2, 0-3'"
+
+
+def command(
+    puzzle: PuzzleArgument = None,
+    solution: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="SOLUTION",
+            help="Typed moves ('0-2, 0-3'), a file of them, solve's JSON, or - for stdin.",
+            show_default=False,
+        ),
+    ] = None,
+    start: StartOption = None,
+    target: TargetOption = None,
+    n: SizeOption = None,
+    moves: MovesOption = None,
+    rule: Annotated[
+        Rule | None,
+        typer.Option(case_sensitive=False, help="By default the solution's own, or else maze."),
+    ] = None,
+    certificate: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Check this evidence for a lower bound too.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Replay a sequence, and name the first move that is not permitted."""
+    from flipwise.solver.flips.verify import MAX_CERTIFICATE_BYTES, verify
+
+    if solution is None and start is not None:
+        puzzle, solution = None, puzzle
+    if solution is None:
+        raise InputError("give a puzzle and a solution: flipwise verify PUZZLE SOLUTION")
+    if [puzzle, solution, certificate].count("-") > 1:
+        raise InputError("only one input can come from standard input")
+    given = load_puzzle(puzzle, start, target, n, moves)
+    typed = re.fullmatch(r"\s*|\s*[(\[{].*|[0-9][^A-Za-z/\\]*", solution, re.DOTALL)
+    sequence = solution if typed and not os.path.exists(solution) else read_input(solution)
+    evidence = None if certificate is None else read_input(certificate, MAX_CERTIFICATE_BYTES)
+    result = verify(given, sequence, rule=rule, certificate=evidence)
+    if as_json:
+        print_json(result.to_json())
+    else:
+        print(_prose(result))
+    if not result.valid:
+        raise typer.Exit(Exit.NEGATIVE)
+
+
+def _prose(result: "Verdict") -> str:
+    if result.move is not None:
+        return f"Move {result.move} is not permitted under the {result.rule} rule: {result.reason}."
+    if not result.valid:
+        return f"Not valid: {result.reason}."
+    valid = f"Valid: {plural(result.length, 'flip')} to the target under the {result.rule} rule."
+    if result.lower_bound is None:
+        return valid
+    if result.optimal:
+        return f"{valid} The certificate proves that no sequence is shorter."
+    return f"{valid} The certificate proves only that at least {result.lower_bound} are needed."

@@ -1,0 +1,126 @@
+"""Check one piece of evidence for a bound: a potential, and perhaps a DRAT proof. Integers only."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, combinations
+from math import comb
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipwise.encodings.horizon import Arc, Horizon
+from flipwise.solver.flips.model import Diagonal, polygon_sides, triangles
+
+MAX_WEIGHTED_VERTICES = 160
+MAX_WEIGHT = 2**40  # sums of weights then stay far inside 64 bits
+MAX_FLIP_VARIABLES = 400_000
+
+
+class Rejected(Exception):
+    """The certificate does not prove what it says."""
+
+
+def field(record: object, key: str, kind: type[Any]) -> Any:
+    if not isinstance(record, dict) or type(record.get(key)) is not kind:
+        raise Rejected(f'"{key}" is missing, or is of the wrong type')
+    return record[key]
+
+
+@dataclass(frozen=True)
+class Polygon:
+    """A start and a target, and the game's colours where `Horizon.rule` needs them."""
+
+    question: Horizon
+
+    @cached_property
+    def _quads(self) -> NDArray[np.uint8]:
+        flat = chain.from_iterable(combinations(range(self.question.n), 4))
+        return np.fromiter(flat, np.uint8).reshape(-1, 4).T
+
+    def bound(self, evidence: object, colouring: tuple[int, ...] | None = None) -> int:
+        """The fewest flips that the evidence proves, under the colouring if there is one."""
+        proved = len(self.question.target - self.question.start)
+        if evidence == {}:
+            return proved
+        weights = field(evidence, "weights", list)
+        _, _, scale, rise = self._weigh(weights, colouring)
+        proved = max(proved, -(-rise // scale))
+        if isinstance(evidence, dict) and "drat" in evidence:
+            steps = field(evidence, "horizon", int)
+            _check_drat(self.horizon(weights, colouring, steps), field(evidence, "drat", str))
+            proved = max(proved, steps + 1)
+        return proved
+
+    def horizon(self, weights: list[int], colouring: tuple[int, ...] | None, steps: int) -> Horizon:
+        """The question that a DRAT proof must refute: all flips whose slack fits, in order."""
+        quads, gains, scale, rise = self._weigh(weights, colouring)
+        budget = steps * scale - rise
+        fits = scale - np.abs(gains) <= budget
+        if not 0 < steps <= 1000 or np.count_nonzero(fits) * steps > MAX_FLIP_VARIABLES:
+            raise Rejected(f"a horizon of {steps} is not one that can be checked")
+        arcs = []
+        for (a, b, c, d), gain in zip(quads[:, fits].T.tolist(), gains[fits].tolist(), strict=True):
+            arcs += Arc((a, c), (b, d), scale - gain), Arc((b, d), (a, c), scale + gain)
+        known = {*self.question.start, *self.question.target}
+        arcs = [arc for arc in arcs if arc.slack <= budget]
+        known.update(arc.add for arc in arcs)
+        n = self.question.n
+        arcs = [arc for arc in arcs if {arc.remove, *arc.sides(n)} <= known]
+        return replace(self.question, steps=steps, arcs=arcs, budget=budget)
+
+    def _weigh(
+        self, weights: list[int], colouring: tuple[int, ...] | None
+    ) -> tuple[NDArray[np.uint8], NDArray[np.int64], int, int]:
+        n = self.question.n
+        if n > MAX_WEIGHTED_VERTICES or len(weights) != comb(n, 3):
+            raise Rejected(f"a polygon of {n} vertices cannot have {len(weights):,} weights")
+        if set(map(type, weights)) != {int} or max(map(abs, weights)) > MAX_WEIGHT:
+            raise Rejected("a weight is not an integer of at most 40 bits")
+        c, b, a = np.indices((n, n, n), sparse=True)
+        table = np.zeros((n, n, n), np.int64)
+        table[(a < b) & (b < c)] = weights
+        w, quads = table.T, self._quads
+        if colouring is not None:
+            shown = np.sort(np.array(colouring, np.uint8)[quads], axis=0)
+            quads = quads[:, (shown[1:] != shown[:-1]).all(axis=0)]
+        a, b, c, d = quads
+        gains = w[a, b, d] + w[b, c, d] - w[a, b, c] - w[a, c, d]
+        ends = self.question.start, self.question.target
+        first, last = (sum(int(w[t]) for t in triangles(n, end)) for end in ends)
+        return quads, gains, int(np.abs(gains).max(initial=1)), last - first
+
+
+def four_colourings(n: int, diagonals: Iterable[Diagonal]) -> Iterator[tuple[int, ...]]:
+    """By backtracking: the proper colourings in which 0, 1, 2 and 3 first appear in that order."""
+    earlier: list[list[int]] = [[] for _ in range(n)]
+    for a, b in (*polygon_sides(n), *diagonals):
+        earlier[b].append(a)
+    partial: list[tuple[int, ...]] = [(0,)]
+    while partial:
+        colours = partial.pop()
+        if len(colours) < n:
+            taken = {colours[v] for v in earlier[len(colours)]}
+            partial += [(*colours, c) for c in range(min(4, max(colours) + 2)) if c not in taken]
+        elif 3 in colours:
+            yield colours
+
+
+def _check_drat(question: Horizon, proof: str) -> None:
+    import dratify
+
+    from flipwise.encodings.horizon_cnf import HorizonCnf
+
+    encoding, formula = HorizonCnf(question), dratify.CNF()
+    for clause in encoding.clauses():
+        formula.add_dimacs(clause)
+    try:
+        words = set(proof.split()) - {"d"}
+        if max((abs(int(word)) for word in words), default=0) > 2 * encoding.pool.top:
+            raise ValueError("it names a variable far beyond the formula's")
+        result = dratify.check_proof(formula, proof)
+    except ValueError as error:
+        raise Rejected(f"a DRAT proof cannot be read: {error}") from None
+    if not result.ok:
+        raise Rejected(f"a DRAT proof does not refute {question.steps} flips")

@@ -1,0 +1,55 @@
+"""What a move does, in plain words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from flipwise.solver.flips.model import Flip
+from flipwise.solver.flips.position import Position
+
+Kind = Literal["target", "restore", "unlock", "clear"]
+
+
+@dataclass(frozen=True)
+class Step:
+    flip: Flip
+    kind: Kind
+    explanation: str
+
+
+@dataclass(frozen=True)
+class Nudge:
+    vertex: int
+    text: str
+
+
+def nudge_for(position: Position, flip: Flip) -> Nudge:
+    """The end of the diagonal that leaves the player more to choose from."""
+    diagonals = position.board.diagonals
+    vertex = max(flip.remove, key=lambda v: sum(v in d for d in diagonals))
+    return Nudge(vertex, f"Look at the diagonals that meet vertex {vertex + position.puzzle.base}.")
+
+
+def explain(position: Position, path: Sequence[Flip], count: int) -> list[Step]:
+    """Play the first flips of a winning path on the position, and say what each does."""
+    label, target = position.puzzle.label, set(position.puzzle.target)
+    last_removed = {flip.remove: at for at, flip in enumerate(path)}
+    steps = []
+    for at, flip in enumerate(path[:count]):
+        freed = [side for side in flip.sides() if side in position.red]
+        needed = [side for side in freed if last_removed.get(side, -1) > at]
+        position.flip(flip.remove)
+        effects: list[tuple[Kind, str]] = []
+        if flip.add in target:
+            for_now = " for now" if last_removed.get(flip.add, -1) > at else ""
+            effects.append(("target", f"places the target diagonal {label(flip.add)}{for_now}"))
+        if flip.add in position.white:
+            effects.append(("restore", f"goes back to the white diagonal {label(flip.add)}"))
+        if needed:
+            effects.append(("unlock", f"unlocks the red {' and '.join(map(label, needed))}"))
+        if not effects:
+            goal = next(later.add for later in path[at:] if later.add in target)
+            effects.append(("clear", f"clears the way towards the target diagonal {label(goal)}"))
+        words = " and ".join(text for _, text in effects)
+        steps.append(Step(flip, effects[0][0], f"It {words}."))
+    return steps

@@ -1,0 +1,164 @@
+"""Hints, rankings and reviews for a position of the maze."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
+from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.hints.explain import Nudge, Step, explain, nudge_for
+from flipwise.solver.flips.hints.memory import recall, remember
+from flipwise.solver.flips.model import FORMAT_VERSION, Diagonal, Flip, Puzzle
+from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle, with_moves
+from flipwise.solver.flips.solution import Solution, Status, status_of
+from flipwise.solver.flips.solve import Progress, solve_position
+from flipwise.solver.flips.strategy.effort import Effort
+
+_EASY_SHARE = 0.1  # of the time limit: a line found this quickly will be found again
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """A permitted move, and the flips that remain after it."""
+
+    flip: Flip
+    remaining: int
+    lower_bound: int
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.lower_bound, self.remaining)
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """A move played, and the flips (0 to 2) that it added to the game. None if not proved."""
+
+    move: int
+    flip: Flip
+    wasted: int | None
+
+
+@dataclass(frozen=True)
+class Hint:
+    """`steps` begin a way to win in `remaining` flips. A nudge reveals none of them."""
+
+    puzzle: Puzzle
+    remaining: int
+    lower_bound: int
+    steps: tuple[Step, ...]
+    nudge: Nudge | None = None
+    ranking: tuple[Ranked, ...] | None = None
+    review: tuple[Reviewed, ...] | None = None
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.lower_bound, self.remaining)
+
+    @property
+    def won(self) -> bool:
+        return self.remaining == 0
+
+    @property
+    def flips(self) -> tuple[Flip, ...]:
+        return tuple(step.flip for step in self.steps)
+
+    def to_json(self) -> dict[str, Any]:
+        base = self.puzzle.base
+        result: dict[str, Any] = {
+            "format_version": FORMAT_VERSION,
+            "rule": str(Rule.MAZE),
+            "status": self.status,
+            "won": self.won,
+            "remaining": self.remaining,
+            "lower_bound": self.lower_bound,
+            "flips": [
+                step.flip.to_json(base) | {"kind": step.kind, "explanation": step.explanation}
+                for step in self.steps
+            ],
+        }
+        if self.nudge is not None:
+            result["nudge"] = {"vertices": [self.nudge.vertex + base], "text": self.nudge.text}
+        if self.ranking is not None:
+            result["ranking"] = [
+                row.flip.to_json(base)
+                | {"status": row.status, "remaining": row.remaining, "lower_bound": row.lower_bound}
+                for row in self.ranking
+            ]
+        if self.review is not None:
+            result["review"] = [
+                {"move": row.move}
+                | row.flip.to_json(base)
+                | {"status": "unknown" if row.wasted is None else "optimal", "wasted": row.wasted}
+                for row in self.review
+            ]
+        return result
+
+
+def hint(
+    puzzle: PuzzleLike,
+    *,
+    moves: object = None,
+    steps: int | None = 1,
+    nudge: bool = False,
+    rank: bool = False,
+    review: bool = False,
+    time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT,
+    threads: int = 2,
+    progress: Progress | None = None,
+) -> Hint:
+    """The next `steps` moves (None for all), after the puzzle's own moves and then `moves`."""
+    if steps is not None and (type(steps) is not int or steps < 1):
+        raise InputError(f"steps must be 1 or more, not {quote(steps)}")
+    effort = Effort(Deadline.of(time_limit), threads=threads)
+    puzzle = with_moves(read_puzzle(puzzle), moves)
+    position, allowed = Position.after_moves(puzzle, Rule.MAZE), effort.deadline.remaining()
+    best = solve_position(
+        position, recall(position), effort.share(0.5 if rank or review else 1), progress
+    )
+    easy = best.status == "optimal" and best.statistics["seconds"] < _EASY_SHARE * allowed
+    remember(position, best, on_disk=not easy)
+    ranking = _rank(position, best, effort.share(0.5 if review else 1)) if rank else None
+    reviewed = tuple(reversed([*_review(position, best, effort)])) if review else None
+    pointer = nudge_for(position, best.flips[0]) if nudge and best.flips else None
+    revealed = explain(position, best.flips, 0 if nudge else steps or best.length)
+    return Hint(puzzle, best.length, best.lower_bound, tuple(revealed), pointer, ranking, reviewed)
+
+
+def _solve_after(puzzle: Puzzle, moves: tuple[Diagonal, ...], effort: Effort) -> Solution:
+    position = Position.after_moves(replace(puzzle, moves=moves), Rule.MAZE)
+    solution = solve_position(position, recall(position), effort)
+    remember(position, solution, on_disk=False)
+    return solution
+
+
+def _rank(position: Position, best: Solution, effort: Effort) -> tuple[Ranked, ...]:
+    puzzle, rows = position.puzzle, []
+    permitted = [] if position.won else position.permitted()
+    for at, diagonal in enumerate(permitted):
+        flip = Flip(diagonal, position.board.opposite(diagonal))
+        remaining = best.length + (-1 if flip == best.flips[0] else 1)
+        lower = best.lower_bound - 1
+        if not effort.deadline.expired():
+            share = effort.share(min(1, 3 / (len(permitted) - at)))
+            after = _solve_after(puzzle, (*puzzle.moves, diagonal), share)
+            remaining, lower = min(remaining, after.length), max(lower, after.lower_bound)
+        rows.append(Ranked(flip, remaining, lower))
+    return tuple(sorted(rows, key=lambda row: row.remaining))
+
+
+def _review(position: Position, best: Solution, effort: Effort) -> Iterator[Reviewed]:
+    """From the last move back, since each position bounds the one before it."""
+    puzzle = position.puzzle
+    after = best.length if best.status == "optimal" else None
+    for number in range(len(puzzle.moves), 0, -1):
+        before = None
+        if not effort.deadline.expired():
+            share = effort.share(max(0.2, 1 / number))
+            earlier = _solve_after(puzzle, puzzle.moves[: number - 1], share)
+            before = earlier.length if earlier.status == "optimal" else None
+        wasted = None if before is None or after is None else after + 1 - before
+        yield Reviewed(number, position.history[number - 1], wasted)
+        after = before
