@@ -48,7 +48,7 @@ class Horizon:
 
     def diagonals(self) -> list[Pair]:
         ends = {diagonal for arc in self.arcs for diagonal in arc[:2]}
-        return sorted(self.start | self.target | ends)  # type: ignore[arg-type]
+        return sorted(self.start | self.target | ends)
 
     def detours(self) -> int:
         return self.steps - len(self.target - self.start)

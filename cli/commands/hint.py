@@ -66,7 +66,7 @@ def command(
         if svg is not None:
             from flipwise.cli.drawing.boards import draw_solution
 
-            look = result.nudge and result.nudge.vertex
+            look = result.nudge.vertex if result.nudge else None
             write_atomic(svg, draw_solution(given, result.flips, Rule.MAZE, _summary(result), look))
 
 
@@ -91,7 +91,8 @@ def _prose(hint: "Hint") -> Iterator[str]:
         yield "Flips that remain after each permitted move:"
         for move in hint.ranking:
             least = "" if move.status == "optimal" else f"{move.lower_bound} to "
-            yield f"     {label(move.flip.remove)} -> {label(move.flip.add)}: {least}{move.remaining}"
+            flip = f"{label(move.flip.remove)} -> {label(move.flip.add)}"
+            yield f"     {flip}: {least}{move.remaining}"
         yield ""
     for number, step in enumerate(hint.steps, 1):
         flip = f"Flip {label(step.flip.remove)} to {label(step.flip.add)}. {step.explanation}"

@@ -16,7 +16,7 @@ MAX_HORIZON = 1000
 
 
 def dimacs(puzzle: Puzzle, rule: Rule, steps: int) -> Iterator[str]:
-    """Lines of a formula that is satisfiable exactly when at most `steps` flips reach the target."""
+    """Lines of a formula, satisfiable exactly when at most `steps` flips reach the target."""
     if not 0 <= steps <= MAX_HORIZON:
         raise InputError(f"the horizon must be from 0 to {MAX_HORIZON:,}, not {steps}")
     if puzzle.n > MAX_FLOW_VERTICES:

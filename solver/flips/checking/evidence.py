@@ -60,7 +60,7 @@ class Polygon:
         fits = scale - np.abs(gains) <= budget
         if not 0 < steps <= 1000 or np.count_nonzero(fits) * steps > MAX_FLIP_VARIABLES:
             raise Rejected(f"a horizon of {steps} is not one that can be checked")
-        arcs = []
+        arcs: list[Arc] = []
         for (a, b, c, d), gain in zip(quads[:, fits].T.tolist(), gains[fits].tolist(), strict=True):
             arcs += Arc((a, c), (b, d), scale - gain), Arc((b, d), (a, c), scale + gain)
         known = {*self.question.start, *self.question.target}

@@ -24,8 +24,8 @@ def sequence_within(question: Horizon, deadline: Deadline, threads: int) -> list
 
 def flow_within(question: Horizon, deadline: Deadline, orderly: bool) -> list[Arc] | None:
     """An integer flow within the horizon, or None if there is none."""
-    ends = (triangles(question.n, side) for side in (question.start, question.target))
-    encoding = FlowModel(question, *ends, orderly=orderly)
+    first, last = (triangles(question.n, side) for side in (question.start, question.target))
+    encoding = FlowModel(question, first, last, orderly)
     value = _solve(encoding.model, deadline, num_workers=1, linearization_level=1)
     return None if value is None else encoding.decode(value)
 

@@ -4,6 +4,8 @@ Why its bound is sound: a sequence of `K` flips has slack exactly `K * scale - r
 round, every sequence with slack up to the sum of the radii has been met or beaten.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
@@ -120,7 +122,7 @@ class Search:
                 halves[-1].append(node)
                 node = int(self._nodes[node, k.PARENT])
         boards = [self._diagonals(node) for node in halves[0][::-1] + halves[1][1:]]
-        return [Flip(*(x - y), *(y - x)) for x, y in zip(boards, boards[1:], strict=False)]
+        return [Flip(*(x - y), *(y - x)) for x, y in pairwise(boards)]
 
     def _diagonals(self, node: int) -> set[Diagonal]:
         his, los = self._shapes[node].tolist(), [0] * self._n

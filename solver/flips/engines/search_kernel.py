@@ -1,6 +1,6 @@
 """One round of best-first search from both ends, ordered by slack.
 
-A triangulation is stored as a binary tree: triangle `(lo, k, hi)` is node `k`, and `shapes[node, k]`
+A triangulation is a binary tree: triangle `(lo, k, hi)` is node `k`, and `shapes[node, k]`
 is its `hi`. A flip changes one entry. Bit `k` of RED and WILD describes the diagonal `(lo, hi)`.
 Searching back from the target, whose colours do not matter, its diagonals begin wild.
 
