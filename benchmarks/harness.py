@@ -1,6 +1,5 @@
 """Timing whole processes and calls, and the rows that suites report."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,16 @@ from typing import TypeVar
 T = TypeVar("T")
 
 FLIPWISE = str(Path(sys.executable).with_name("flipwise"))
+
+# A process inherits the peak memory of its parent, so a bare interpreter starts and measures it.
+_LAUNCHER = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as report:
+    print(time.perf_counter() - began, usage.ru_maxrss, os.waitstatus_to_exitcode(status),
+          file=report)
+"""
 
 
 @dataclass(frozen=True)
@@ -43,13 +52,13 @@ def run_flipwise(*arguments: object, stdin: bytes = b"") -> Process:
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
         given.write(stdin)
         given.seek(0)
-        began = time.perf_counter()
-        child = subprocess.Popen([FLIPWISE, *map(str, arguments)], stdin=given, stdout=printed)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - began
-        child.returncode = os.waitstatus_to_exitcode(status)
+        with tempfile.NamedTemporaryFile("r") as report:
+            launcher = [sys.executable, "-I", "-S", "-c", _LAUNCHER, report.name]
+            command = [*launcher, FLIPWISE, *map(str, arguments)]
+            subprocess.run(command, stdin=given, stdout=printed, check=True)
+            seconds, kilobytes, code = report.read().split()
         printed.seek(0)
-        return Process(seconds, usage.ru_maxrss / 1024, child.returncode, printed.read().decode())
+        return Process(float(seconds), int(kilobytes) / 1024, int(code), printed.read().decode())
 
 
 def timed(call: Callable[[], T]) -> tuple[float, T]:
