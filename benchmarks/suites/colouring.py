@@ -8,6 +8,7 @@ Every colouring is checked here again. The compiled kernel is cached by an untim
 """
 
 import json
+import multiprocessing
 import tempfile
 from collections.abc import Iterator
 from itertools import product
@@ -21,8 +22,6 @@ from scipy.spatial import ConvexHull
 
 from benchmarks.harness import Process, Row, run_flipwise, timed
 from flipwise.encodings import graph_colouring
-from flipwise.solver import Deadline, OutOfTime
-from flipwise.solver.common.isolate import call_isolated
 
 Array: TypeAlias = Any
 
@@ -93,8 +92,10 @@ def _against_direct(work: str, edges: Array, limit: float, target: float | None)
     ours = _colour(edges).seconds
     try:
         n, more = int(edges.max()) + 1, ""
-        theirs = call_isolated(Deadline(limit), direct, n, edges.tolist())
-    except OutOfTime:
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            pool.apply(direct, (1, []))  # start-up is not charged to the baseline
+            theirs = pool.apply_async(direct, (n, edges.tolist())).get(limit)
+    except multiprocessing.TimeoutError:
         theirs, more = limit, "over "
     baseline = f"direct CaDiCaL {more}{theirs:.1f} s: {more}{theirs / ours:.0f} times faster"
     if target is None:
@@ -122,9 +123,9 @@ def _growth(sizes: tuple[int, ...]) -> Iterator[Row]:
     yield Row(
         f"Time for each vertex, {sizes[0]:,} to {sizes[-1]:,}",
         ", ".join(f"{rate * 1e6:.1f}" for rate in rates) + " µs",
-        f"the last is {rates[-1] / rates[0]:.2f} times the first",
+        f"the last is {rates[-1] / min(rates[:-1]):.2f} times the best before it",
         "about linear: at most 2 times",
-        rates[-1] <= 2 * rates[0],
+        rates[-1] <= 2 * min(rates[:-1]),
     )
 
 
