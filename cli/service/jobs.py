@@ -15,7 +15,12 @@ WARM_UP = f"{__name__}:warm_up"
 
 
 def warm_up() -> None:
-    pass
+    """Load the flip kernels first, since hints are what people wait for, and then every solver."""
+    from flipwise.solver.flips.warm import warm_up as load_kernels
+
+    load_kernels()
+    for name in (*ROUTES, "correspond_graph"):
+        getattr(solver, name)
 
 
 def _solve(request: requests.SolveRequest, deadline: Deadline) -> Iterator[object]:

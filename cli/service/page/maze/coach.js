@@ -4,8 +4,12 @@ import { Enquiry } from "../api.js";
 import { byId } from "../dom.js";
 import { plural, sentence } from "../words.js";
 import { distanceToWin } from "./commentary.js";
+import { name } from "./triangulation.js";
 
 const KINDS = ["nudge", "hint", "solution"];
+
+const describe = ({ remove, explanation }) =>
+  `Flip ${name(remove)}. ${explanation.replace(/(\d)-(\d)/g, "$1–$2")}`;
 
 /** The position as the service takes it. */
 export function positionRequest(game, position = game.position) {
@@ -45,7 +49,7 @@ export class Coach {
     const reply = await this.#ask("nudge", this.tab.game.position, { nudge: true });
     if (!reply) return;
     this.tab.board.advise({ vertices: reply.nudge.vertices });
-    this.tab.say(`${sentence(reply.nudge.text)} ${distanceToWin(reply)}`, "help");
+    this.tab.say(`${reply.nudge.text} ${distanceToWin(reply)}`, "help");
   }
 
   /** Gives the slot to flip, or nothing if there is no answer. */
@@ -96,4 +100,3 @@ export class Coach {
   }
 }
 
-const describe = ({ remove, explanation }) => `Flip ${remove.join("–")}. ${sentence(explanation)}`;

@@ -1,0 +1,178 @@
+"""Each route against the command line, and what it does with bad requests."""
+
+import base64
+import gzip
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from flipwise.cli.service.jobs import ROUTES
+from flipwise.cli.service.static import FOLDER
+from flipwise.solver import InputError
+from tests.support import DATA
+
+LINK = "?n=7&seed=42"
+FIGURE = json.loads((DATA / "four-regions.json").read_text())
+CROSSING = {"n": 5, "start": [[0, 2], [1, 3]], "target": [[0, 2], [0, 3]]}
+
+
+def lines(text):
+    """The JSON values printed, without the timings."""
+    values = [json.loads(line) for line in text.splitlines()]
+    return [{key: value[key] for key in value.keys() - {"statistics"}} for value in values]
+
+
+@pytest.mark.parametrize(
+    ("route", "request_", "arguments", "stdin"),
+    [
+        ("solve", {"puzzle": LINK}, [LINK], ""),
+        ("solve", {"puzzle": LINK, "rule": "FREE", "time_limit": 50}, [LINK, "--rule=free"], ""),
+        ("hint", {"puzzle": LINK, "moves": [[1, 4]]}, [LINK, "--moves=1-4"], ""),
+        ("hint", {"puzzle": LINK, "nudge": True}, [LINK, "--nudge"], ""),
+        (
+            "hint",
+            {"puzzle": LINK, "moves": "1-4", "all": True, "rank": True, "review": True},
+            [LINK, "--moves=1-4", "--all", "--rank", "--review"],
+            "",
+        ),
+        ("verify", {"puzzle": LINK, "solution": [[1, 4]]}, [LINK, "-"], "1-4"),
+        ("generate", {"n": 7, "seed": 3, "count": 2}, ["--n=7", "--seed=3", "--count=2"], ""),
+        ("colour", {"graph": "E|tw\nD~{\n", "count": True}, ["-", "--count"], "E|tw\nD~{\n"),
+        ("colour", {"graph": [["a", "b"]], "fix": {"a": 3}}, ["-", "--fix=a=3"], "a b"),
+        ("correspond", {"puzzle": LINK, "all": True}, [LINK, "--all"], ""),
+        ("correspond", {"graph": "C~"}, ["--graph", "-"], "C~"),
+        ("triangles", {"figure": FIGURE, "explain": True}, ["-", "--explain"], json.dumps(FIGURE)),
+    ],
+)
+def test_the_reply_is_the_command_lines_json(service, cli, route, request_, arguments, stdin):
+    reply = service.post(route, **request_)
+    printed = cli(route, *arguments, *["--json"] * (route != "generate"), stdin=stdin).out
+    assert reply.status_code == 200, reply.text
+    assert lines(reply.text) == lines(printed)
+    several = printed.count("\n") > 1
+    assert reply.headers["content-type"] == "application/" + ("x-ndjson" if several else "json")
+
+
+def test_a_solution_can_be_handed_back(service):
+    solution = service.post("solve", puzzle=LINK, rule="signed").json()
+    assert service.post("verify", puzzle=LINK, solution=solution).json()["valid"] is True
+    assert service.post("correspond", puzzle=LINK, solution=solution).json()["colouring"]
+
+
+def test_binary_files_come_in_base64(service):
+    packed = base64.encodebytes(gzip.compress(b"C~\n")).decode()
+    assert service.post("colour", graph=packed, base64=True, count=True).json()["count"] == 1
+
+
+def test_bad_input_gets_the_command_lines_message(service, cli):
+    reply = service.post("solve", puzzle=CROSSING)
+    said = cli("solve", "-", stdin=json.dumps(CROSSING)).err
+    assert reply.status_code == 400 and "cross" in said
+    assert f"flipwise: {reply.json()['error']}\n" == said.replace("standard input", "puzzle")
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "message"),
+    [
+        ("solve", "", "is empty"),
+        ("solve", '{"puzzle": ', "line 1, column 12"),
+        ("solve", "[" * 100_000, "nested more than"),
+        ("solve", "[]", "must be a JSON object"),
+        ("solve", "{}", "needs the key 'puzzle'"),
+        ("solve", '{"puzzle": 7}', "'puzzle' must be an object or a string, not 7"),
+        ("solve", '{"puzzle": "", "svg": "out.svg"}', "unknown key 'svg'"),
+        ("solve", '{"puzzle": "?n=7&seed=1", "rule": "x"}', "unknown rule 'x'"),
+        ("solve", '{"puzzle": "", "time_limit": -1}', "0 seconds or more"),
+        ("solve", '{"puzzle": "", "time_limit": 1e999}', "300 seconds at most"),
+        ("solve", '{"puzzle": "", "time_limit": 1%s}' % ("0" * 400), "time_limit"),
+        ("solve", '{"puzzle": "", "time_limit": true}', "must be a number"),
+        ("hint", '{"puzzle": "?n=7&seed=1", "rule": "free"}', "maze rule"),
+        ("correspond", "{}", "either 'puzzle' or 'graph'"),
+        ("triangles", '{"figure": "?", "base64": true}', "Base64"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_request_is_told_why(service, route, body, message):
+    reply = service.client.post(f"/v1/{route}", content=body)
+    assert reply.status_code == 400 and message in reply.json()["error"]
+
+
+def test_a_request_is_read_as_windows_saves_it(service):
+    body = json.dumps({"Figure": FIGURE}, indent=1).replace("\n", "\r\n").encode("utf-16")
+    assert service.client.post("/v1/triangles", content=body).json()["sum"] == 83
+
+
+KEYS = sorted({key for route in ROUTES.values() for key in route.request.model_fields})
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner),
+    max_leaves=4,
+)
+
+
+@given(st.binary() | st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=3).map(json.dumps))
+def test_reading_a_request_raises_only_input_errors(body):
+    for route in ROUTES.values():
+        try:
+            assert isinstance(route.request.read(body), route.request)
+        except InputError as error:
+            assert str(error)
+
+
+def test_no_request_can_name_a_file(service, tmp_path):
+    def saved(name, content):
+        (tmp_path / name).write_text(content)
+        return str(tmp_path / name)
+
+    puzzle = saved("puzzle.json", json.dumps(CROSSING | {"start": CROSSING["target"]}))
+    moves, graph = saved("moves.txt", "1-4"), saved("graph.g6", "C~\n")
+    figure = saved("figure.json", json.dumps(FIGURE))
+    for route, request in [
+        ("solve", {"puzzle": puzzle}),
+        ("solve", {"puzzle": f"file://{puzzle}"}),
+        ("solve", {"puzzle": "-"}),
+        ("hint", {"puzzle": LINK, "moves": moves}),
+        ("verify", {"puzzle": LINK, "solution": moves}),
+        ("colour", {"graph": graph}),
+        ("correspond", {"graph": graph}),
+        ("correspond", {"puzzle": LINK, "solution": moves}),
+        ("triangles", {"figure": figure}),
+    ]:
+        reply = service.post(route, **request)
+        for path in tmp_path.iterdir():
+            path.rename(path.with_name(path.name + "~"))
+        without_files = service.post(route, **request)
+        for path in tmp_path.iterdir():
+            path.rename(path.with_name(path.name[:-1]))
+        assert reply.text == without_files.text, route
+
+
+def test_an_oversized_body_gets_413_however_it_is_sent(service):
+    piece = b" " * 2**20
+    for content in (piece * 9, iter([piece] * 9)):
+        reply = service.client.post("/v1/solve", content=content)
+        assert reply.status_code == 413 and "8 MiB" in reply.json()["error"]
+    padded = piece * 7 + json.dumps({"graph": "C~"}).encode()
+    assert service.client.post("/v1/colour", content=padded).json()["status"] == "coloured"
+
+
+def test_openapi_describes_every_route(service):
+    paths = service.client.get("/openapi.json").json()["paths"]
+    names = ["solve", "hint", "verify", "generate", "colour", "correspond", "triangles"]
+    assert paths.keys() == {"/healthz", *(f"/v1/{name}" for name in names)}
+    schema = paths["/v1/solve"]["post"]["requestBody"]["content"]["application/json"]["schema"]
+    assert schema["properties"].keys() == {"puzzle", "rule", "engine", "time_limit"}
+
+
+def test_only_the_pages_own_files_are_served(service):
+    assert "default-src 'self'" in service.client.get("/").headers["content-security-policy"]
+    assert service.client.get("/page/main.js").headers["content-type"].startswith("text/javascript")
+    for path in ("/page/%2e%2e/app.py", "/docs"):
+        reply = service.client.get(path)
+        assert reply.status_code == 404 and "not found" in reply.json()["error"]
+    assert service.client.get("/v1/solve").status_code == 405
+    text = "".join(file.read_text() for file in FOLDER.rglob("*.*"))
+    assert set(re.findall(r"https?://[^\"' ]+", text)) == {"http://www.w3.org/2000/svg"}
