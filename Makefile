@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint wheel-check bench
 
 demo: $(VENV)/.installed
 	$(BIN)/flipwise solve '?n=12&seed=42'
@@ -10,13 +10,18 @@ demo: $(VENV)/.installed
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -n 2 --dist loadfile
 
-# mypy cannot follow an editable install, so it reads a tree of links shaped like the package.
+# mypy and import-linter cannot follow an editable install, so they read a tree of links shaped
+# like the package.
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	mkdir -p build/tree/flipwise
 	for part in solver encodings cli; do ln -sfn ../../../$$part build/tree/flipwise/$$part; done
 	cd build/tree && $(BIN)/mypy --config-file ../../pyproject.toml -p flipwise
+	cd build/tree && $(BIN)/lint-imports --no-cache --no-logo ../../pyproject.toml
+
+wheel-check: $(VENV)/.installed-dev
+	$(BIN)/python .ci/wheel_check.py
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(SUITES)
