@@ -19,3 +19,11 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of 
 SvgOption = Annotated[
     Path | None, typer.Option("--svg", metavar="FILE", help="Draw the result into this file.")
 ]
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="K", help="Tasks to run at once.  [default: all cores]"),
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+]

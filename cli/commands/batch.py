@@ -5,20 +5,11 @@ from typing import Annotated
 import typer
 
 from flipwise.cli.console import Exit, note, plural, progress_bar
-from flipwise.cli.options import RuleOption
+from flipwise.cli.options import JobsOption, RuleOption, SchedulerOption
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.flips.choices import Rule
 
 EXAMPLE = "echo '?n=9&seed=42' | flipwise batch - --out results.jsonl"
-
-JobsOption = Annotated[
-    int | None,
-    typer.Option("--jobs", "-j", metavar="K", help="Tasks to run at once.  [default: all cores]"),
-]
-SchedulerOption = Annotated[
-    str | None,
-    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
-]
 
 # Each outcome of a row, with its words. The first that occurs decides the exit code.
 _OUTCOMES = {

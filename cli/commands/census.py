@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flipwise.cli.commands.batch import JobsOption, SchedulerOption
 from flipwise.cli.console import Exit, interruptible, note, plural, print_json, progress_bar
-from flipwise.cli.options import JsonOption, RuleOption
+from flipwise.cli.options import JobsOption, JsonOption, RuleOption, SchedulerOption
 from flipwise.solver.common.errors import OutOfTime
+from flipwise.solver.common.files import cache_folder
 from flipwise.solver.flips.choices import Rule
 
 if TYPE_CHECKING:
@@ -86,9 +86,9 @@ def command(
 
 
 def _cached_checkpoint(n: int, rule: Rule) -> Path | None:
-    with suppress(OSError, RuntimeError):  # a user may have no home, or no right to write there
+    with suppress(OSError):  # a user may have no right to write there
         if n >= _SAVED_FROM[rule]:
-            folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "flipwise")
+            folder = cache_folder()
             folder.mkdir(parents=True, exist_ok=True)
             if os.access(folder, os.W_OK):
                 return folder / f"census-{rule}-{n}.jsonl"
