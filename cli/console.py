@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 
 from flipwise.solver.common.deadline import Deadline
@@ -19,6 +19,7 @@ class Exit(IntEnum):
     NO_ANSWER = 3
     FAULT = 70
     INTERRUPTED = 130
+    CLOSED_PIPE = 141  # as a shell reports a program that SIGPIPE ended
 
 
 def print_json(value: object) -> None:
@@ -28,7 +29,8 @@ def print_json(value: object) -> None:
 
 def note(message: str) -> None:
     """A line for the person, on standard error."""
-    print(message, file=sys.stderr)
+    with suppress(OSError):  # work goes on, and keeps its exit code, though nobody listens
+        print(message, file=sys.stderr)
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,7 +1,9 @@
 """The `flipwise` command: the list of commands, and the one place where errors become exits."""
 
+import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
@@ -29,10 +31,7 @@ COMMANDS = (
 ALIASES = {"color": "colour"}
 
 for _name in (*COMMANDS, *ALIASES):
-    try:
-        _module = import_module(f"flipwise.cli.commands.{ALIASES.get(_name, _name)}")
-    except Exception:  # WIP
-        continue
+    _module = import_module(f"flipwise.cli.commands.{ALIASES.get(_name, _name)}")
     _epilog = f"\b\nExample:\n  {_module.EXAMPLE}"
     app.command(_name, epilog=_epilog, hidden=_name in ALIASES)(_module.command)
 
@@ -58,9 +57,15 @@ def _options(
 def run(arguments: list[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     try:
-        app(arguments, prog_name="flipwise")
-    except SystemExit as stop:
-        return int(stop.code or 0)
+        try:
+            app(arguments, prog_name="flipwise")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as stop:  # Typer answers a closed pipe with 1, which is a verdict here
+        closed = isinstance(stop.__context__, BrokenPipeError)
+        return Exit.CLOSED_PIPE if closed else int(stop.code or 0)
+    except BrokenPipeError:
+        return Exit.CLOSED_PIPE
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
     except FlipwiseError as error:
@@ -73,11 +78,23 @@ def run(arguments: list[str] | None = None) -> int:
     except MemoryError:
         note("flipwise: out of memory before an answer was found")
         return Exit.NO_ANSWER
+    except OSError as error:  # a full disk, say
+        note(f"flipwise: {error}")
+        return Exit.FAULT
     return Exit.ANSWER
 
 
 def main() -> None:
-    code = run()
-    sys.stdout.flush()
-    sys.stderr.flush()
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # users' names, on any terminal
+    try:
+        code = run()
+    except Exception:  # Python's own exit code would be 1, which is a verdict here
+        sys.excepthook(*sys.exc_info())
+        code = Exit.FAULT
+    with suppress(OSError):
+        sys.stderr.flush()
     os._exit(code)  # a thread may still be compiling a kernel, and nobody should wait for it
