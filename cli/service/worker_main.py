@@ -25,7 +25,7 @@ Task = Callable[[Deadline], Iterable[object]]
 
 # With an empty kernel cache, warming up takes longer than a player should wait. It then goes on
 # beside the first jobs.
-WARM_UP_SECONDS = 5.0
+WARM_UP_SECONDS = 3.0
 
 
 def main(parent: int, warm_up: str) -> None:

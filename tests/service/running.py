@@ -1,5 +1,6 @@
 """A real `flipwise serve` on a free port, and ways to wait for it."""
 
+import os
 import re
 import subprocess
 import time
@@ -44,7 +45,8 @@ class Service:
 def serving(log, *options):
     with log.open("w") as stream:
         command = [FLIPWISE, "serve", "--port", "0", *map(str, options)]
-        process = subprocess.Popen(command, stderr=stream, cwd=log.parent)
+        no_old_hints = os.environ | {"XDG_CACHE_HOME": str(log.parent)}
+        process = subprocess.Popen(command, stderr=stream, cwd=log.parent, env=no_old_hints)
     try:
         wait_until(lambda: "\n" in log.read_text())
         service = Service(process, re.search(r"http://\S+", log.read_text())[0])

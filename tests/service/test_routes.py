@@ -1,17 +1,23 @@
 """Each route against the command line, and what it does with bad requests."""
 
+import asyncio
 import base64
 import gzip
 import json
 import re
 
+import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flipwise.cli.service.jobs import ROUTES
+from flipwise.cli.service.app import create_app
+from flipwise.cli.service.jobs import ROUTES, WARM_UP
+from flipwise.cli.service.pool import Pool
+from flipwise.cli.service.settings import Settings
 from flipwise.cli.service.static import FOLDER
 from flipwise.solver import InputError
+from flipwise.solver.flips.hints.memory import forget
 from tests.support import DATA
 
 LINK = "?n=7&seed=42"
@@ -31,11 +37,11 @@ def lines(text):
         ("solve", {"puzzle": LINK}, [LINK], ""),
         ("solve", {"puzzle": LINK, "rule": "FREE", "time_limit": 50}, [LINK, "--rule=free"], ""),
         ("hint", {"puzzle": LINK, "moves": [[1, 4]]}, [LINK, "--moves=1-4"], ""),
-        ("hint", {"puzzle": LINK, "nudge": True}, [LINK, "--nudge"], ""),
+        ("hint", {"puzzle": "?n=7&seed=1", "nudge": True}, ["?n=7&seed=1", "--nudge"], ""),
         (
             "hint",
-            {"puzzle": LINK, "moves": "1-4", "all": True, "rank": True, "review": True},
-            [LINK, "--moves=1-4", "--all", "--rank", "--review"],
+            {"puzzle": "?n=7&seed=15", "moves": "0-2", "all": True, "rank": True, "review": True},
+            ["?n=7&seed=15", "--moves=0-2", "--all", "--rank", "--review"],
             "",
         ),
         ("verify", {"puzzle": LINK, "solution": [[1, 4]]}, [LINK, "-"], "1-4"),
@@ -48,6 +54,7 @@ def lines(text):
     ],
 )
 def test_the_reply_is_the_command_lines_json(service, cli, route, request_, arguments, stdin):
+    forget()  # an earlier hint may have found another, equally short line
     reply = service.post(route, **request_)
     printed = cli(route, *arguments, *["--json"] * (route != "generate"), stdin=stdin).out
     assert reply.status_code == 200, reply.text
@@ -157,6 +164,22 @@ def test_an_oversized_body_gets_413_however_it_is_sent(service):
         assert reply.status_code == 413 and "8 MiB" in reply.json()["error"]
     padded = piece * 7 + json.dumps({"graph": "C~"}).encode()
     assert service.client.post("/v1/colour", content=padded).json()["status"] == "coloured"
+
+
+def test_a_body_that_stalls_gets_408_and_gives_up_its_place():
+    settings = Settings(workers=1, queue=0, longest_upload=0.05)
+    transport = httpx.ASGITransport(create_app(settings, Pool(settings, WARM_UP)))
+
+    async def stalled():
+        yield b"{"
+        await asyncio.sleep(600)
+
+    async def statuses():
+        async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
+            bodies = (stalled(), b"{}")
+            return [(await client.post("/v1/solve", content=body)).status_code for body in bodies]
+
+    assert asyncio.run(statuses()) == [408, 400]
 
 
 def test_openapi_describes_every_route(service):
