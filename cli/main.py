@@ -33,7 +33,10 @@ ALIASES = {"color": "colour"}
 for _name in (*COMMANDS, *ALIASES):
     _module = import_module(f"flipwise.cli.commands.{ALIASES.get(_name, _name)}")
     _epilog = f"\b\nExample:\n  {_module.EXAMPLE}"
-    app.command(_name, epilog=_epilog, hidden=_name in ALIASES)(_module.command)
+    _summary = (_module.command.__doc__ or "").partition("\n")[0]  # whole, where Typer would cut it
+    app.command(_name, epilog=_epilog, short_help=_summary, hidden=_name in ALIASES)(
+        _module.command
+    )
 
 
 def _print_version(wanted: bool) -> None:

@@ -13,21 +13,31 @@ if TYPE_CHECKING:
     from flipwise.solver.flips.model import Puzzle
 
 PuzzleArgument = Annotated[
-    str | None, typer.Argument(metavar="[PUZZLE]", help=PUZZLE_HELP, show_default=False)
+    str | None, typer.Argument(metavar="PUZZLE", help=PUZZLE_HELP, show_default=False)
 ]
 StartOption = Annotated[
     str | None,
     typer.Option(
-        "--start", help="In place of PUZZLE: diagonals ('0-2, 0-3') or a binary tree ('((ab)c)d')."
+        "--start",
+        metavar="TEXT",
+        help="In place of PUZZLE: diagonals ('0-2, 0-3'), a binary tree ('((ab)c)d'), or a file "
+        "that holds either.",
     ),
 ]
-TargetOption = Annotated[str | None, typer.Option("--target", help="The same for the target.")]
+TargetOption = Annotated[
+    str | None, typer.Option("--target", metavar="TEXT", help="The same for the target.")
+]
 SizeOption = Annotated[
-    int | None, typer.Option("--n", help="The vertices of a typed puzzle. Implied if left out.")
+    int | None,
+    typer.Option("--n", metavar="N", help="The vertices of a typed puzzle. Implied if left out."),
 ]
 MovesOption = Annotated[
     str | None,
-    typer.Option("--moves", help="Diagonals flipped so far ('0-2, 3-5'), after any in PUZZLE."),
+    typer.Option(
+        "--moves",
+        metavar="TEXT",
+        help="Diagonals flipped so far ('0-2, 3-5'), or a file of them. They follow any in PUZZLE.",
+    ),
 ]
 
 
@@ -46,11 +56,18 @@ def load_puzzle(
             raise InputError(
                 "give a puzzle: a link like '?n=9&seed=42', a file, or both --start and --target"
             )
-        puzzle = read_puzzle({"start": start, "target": target, "n": n})
+        puzzle = read_puzzle({"start": _text(start), "target": _text(target), "n": n})
     elif start is not None or target is not None or n is not None:
         raise InputError("give either PUZZLE or --start and --target, not both")
     elif not os.path.exists(name) and (is_link(name) or name.lstrip().startswith("{")):
         puzzle = read_puzzle(name)
     else:
         puzzle = read_puzzle(read_input(name), source_name(name))
-    return with_moves(puzzle, moves)
+    return with_moves(puzzle, moves and _text(moves))
+
+
+def _text(value: str) -> str:
+    """What was typed, or the contents of the file that it names."""
+    from flipwise.solver.common.text import decode
+
+    return decode(read_input(value), value) if os.path.exists(value) else value

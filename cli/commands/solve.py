@@ -17,8 +17,10 @@ from flipwise.cli.puzzle_input import (
     load_puzzle,
 )
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
+from flipwise.solver.common.errors import Unwinnable
 from flipwise.solver.common.files import check_writable, write_atomic
 from flipwise.solver.flips.choices import Engine, Rule
+from flipwise.solver.flips.model import FORMAT_VERSION
 
 EXAMPLE = "flipwise solve '?n=9&seed=42'"
 
@@ -50,8 +52,14 @@ def command(
         from flipwise.solver.flips.solve import solve
 
         share = deadline.within(_SOLVING_SHARE * time_limit if certificate else None)
-        with bounds_line() as report:
-            solution = solve(given, rule=rule, engine=engine, time_limit=share, progress=report)
+        try:
+            with bounds_line() as report:
+                solution = solve(given, rule=rule, engine=engine, time_limit=share, progress=report)
+        except Unwinnable as error:
+            if as_json:
+                head = {"format_version": FORMAT_VERSION, "rule": str(rule), "n": given.n}
+                print_json(head | {"status": "impossible", "reason": str(error)})
+            raise
         summary = verdict(solution.length, solution.lower_bound)
         if as_json:
             print_json(solution.to_json())

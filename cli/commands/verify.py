@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
 EXAMPLE = "flipwise verify --start '0-2, 0-3' --target '1-3, 1-4' '0-2, 0-3'"
 
+# What is taken for moves, unless a file has that name.
+_TYPED = re.compile(r"^\s*+(?:$|[(\[{]|[0-9][^A-Za-z\\]*+$)|->|\n|[0-9]-[0-9]++(?:[, ]|$)")
+
 
 def command(
     puzzle: PuzzleArgument = None,
@@ -59,7 +62,7 @@ def command(
     if [puzzle, solution, certificate].count("-") > 1:
         raise InputError("only one input can come from standard input")
     given = load_puzzle(puzzle, start, target, n, moves)
-    typed = re.fullmatch(r"\s*|\s*[(\[{].*|[0-9][^A-Za-z/\\]*", solution, re.DOTALL)
+    typed = _TYPED.search(solution)
     sequence = solution if typed and not os.path.exists(solution) else read_input(solution)
     evidence = None if certificate is None else read_input(certificate, MAX_CERTIFICATE_BYTES)
     result = verify(given, sequence, rule=rule, certificate=evidence)

@@ -10,7 +10,7 @@ from flipwise.solver.flips.choices import Rule, choose
 from flipwise.solver.flips.model import FORMAT_VERSION, Puzzle, polygon_sides, triangles
 from flipwise.solver.flips.position import Position
 from flipwise.solver.flips.reading.documents import versioned
-from flipwise.solver.flips.reading.moves import read_moves
+from flipwise.solver.flips.reading.moves import Move, read_moves
 from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
 from flipwise.solver.flips.solution import Solution
 
@@ -65,9 +65,11 @@ def verify(
     puzzle = read_puzzle(puzzle)
     given = read_moves(solution.to_json() if isinstance(solution, Solution) else solution, puzzle)
     rule = choose(Rule, rule or given.claims.get("rule") or Rule.MAZE)
-    Position.after_moves(puzzle, rule)  # a puzzle whose own moves are illegal is bad input
+    position = Position.after_moves(puzzle, rule)  # illegal moves of its own are bad input
     result = replay(puzzle, given.moves, rule)
     verdict = Verdict(rule, len(given.moves), result.reason, result.move, result.colouring)
+    if rule is Rule.MAZE and (late := _after_the_win(position, given.moves[: result.move])):
+        return Verdict(rule, verdict.length, "it comes after the game was won", late)
     if verdict.valid:
         verdict = replace(verdict, reason=_false_claim(puzzle, rule, result, given.claims))
     if certificate is None or not verdict.valid:
@@ -86,10 +88,20 @@ def verify(
     return replace(verdict, lower_bound=bound)
 
 
+def _after_the_win(position: Position, moves: list[Move]) -> int | None:
+    """The number of the first move that follows the win. All but the last can be played."""
+    for number, move in enumerate(moves, 1):
+        if position.won:
+            return number
+        if number < len(moves):
+            position.flip(move.remove)
+    return None
+
+
 def _false_claim(puzzle: Puzzle, rule: Rule, result: Replay, claims: dict[str, Any]) -> str | None:
     """What is untrue in a solution's other keys, if anything."""
     length = len(result.flips) - len(puzzle.moves)
-    if claims.get("length", length) != length:
+    if claims.get("length") not in (None, length, str(length)):
         return f"the solution gives its length as {quote(claims['length'])}, but has {length} flips"
     colours = claims.get("colouring")
     if colours is None or rule is not Rule.SIGNED:

@@ -8,6 +8,7 @@ from flipwise.solver.common.text import fold_keys, parse_json, whole_number
 from flipwise.solver.flips.model import FORMAT_VERSION
 
 _OBJECT = re.compile(r"^[ \t]*+\{(?!\s*+[0-9(\[{])", re.MULTILINE)
+_NEXT_OBJECT = re.compile(r"\}[ \t]*+\n\n*+\{")
 
 
 def json_object(text: str, source: str) -> Any:
@@ -15,8 +16,14 @@ def json_object(text: str, source: str) -> Any:
     opening = _OBJECT.search(text)
     if opening is None or "[" in text[: opening.start()]:
         return None
-    blank_titles = "\n" * text.count("\n", 0, opening.start())
-    return parse_json(blank_titles + text[opening.start() :], source)
+    body = text[opening.start() :].rstrip().removesuffix("```")
+    if second := _NEXT_OBJECT.search(body):
+        line = text.count("\n", 0, opening.start() + second.end()) + 1
+        raise InputError(
+            f"{source}: a second JSON object begins on line {line}; give one, "
+            "or use flipwise batch for a puzzle a line"
+        )
+    return parse_json("\n" * text.count("\n", 0, opening.start()) + body, source)
 
 
 def versioned(record: dict[Any, Any], source: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import whole_number
@@ -13,18 +14,27 @@ from flipwise.solver.flips.position import Position
 
 SAVE_VERSION = 3
 MAX_SAVED_MOVES = 10_000
+MAX_LINK_CHARACTERS = 10_000
 
-_FIELD = re.compile(r"(?:^|[?&#;\s<\"'])(n|seed)\s*+=\s*+([^&#;\s>\"')\]]*+)", re.IGNORECASE)
+_FIELD = re.compile(r"(?:^|[?&#;\s<\"'])(n|seed) *+= *+([^&#;\s<>\"'`)\]]*+)", re.IGNORECASE)
 
 
 def is_link(text: str) -> bool:
-    return bool(_FIELD.search(text)) or bool(re.match(r"\s*+(\?|https?://)", text, re.IGNORECASE))
+    text = text[:MAX_LINK_CHARACTERS]
+    return bool(_FIELD.search(_unescaped(text)) or re.match(r"(?i)\s*+(\?|https?://)", text))
+
+
+def _unescaped(text: str) -> str:
+    """Without the backslashes that shells add, or the percent signs that mail adds."""
+    return unquote(text.replace("\\", ""))
 
 
 def read_link(text: str) -> Puzzle:
+    if len(text) > MAX_LINK_CHARACTERS:
+        raise InputError(f"the link is longer than the limit of {MAX_LINK_CHARACTERS:,} characters")
     fields: dict[str, str] = {}
-    for name, value in _FIELD.findall(text):
-        value = value.rstrip(".,/")
+    for name, value in _FIELD.findall(_unescaped(text)):
+        value = value.rstrip(".,/!?")
         if fields.setdefault(name.lower(), value) != value:
             raise InputError(f"the link gives {name.lower()} twice, with different values")
     for name in ("n", "seed"):
@@ -33,7 +43,7 @@ def read_link(text: str) -> Puzzle:
                 f"the link {quote(text.strip(), 80)} has no {name}; it should end like "
                 "'?n=9&seed=42', in quotes so that the shell keeps the &"
             )
-    return _game(fields["n"], fields["seed"], "the link", "n")
+    return read_game(fields["n"], fields["seed"], "the link", "n")
 
 
 def read_save(save: dict[str, Any], source: str) -> Puzzle:
@@ -45,7 +55,7 @@ def read_save(save: dict[str, Any], source: str) -> Puzzle:
             f"{source}: a saved game of version {quote(save['version'])} comes from another "
             f"generator; flipwise knows version {SAVE_VERSION}"
         )
-    puzzle = _game(save["sides"], save["seed"], source, "sides")
+    puzzle = read_game(save["sides"], save["seed"], source, "sides")
     moves = save.get("moves", [])
     if not isinstance(moves, list) or len(moves) > MAX_SAVED_MOVES:
         raise InputError(f"{source}: moves must be a list of at most {MAX_SAVED_MOVES:,} slots")
@@ -61,7 +71,8 @@ def read_save(save: dict[str, Any], source: str) -> Puzzle:
     return replace(puzzle, moves=tuple(flip.remove for flip in position.history))
 
 
-def _game(size: object, seed: object, source: str, size_key: str) -> Puzzle:
+def read_game(size: object, seed: object, source: str, size_key: str) -> Puzzle:
+    """The game's puzzle, for a size and a seed that the game offers."""
     n, seed = whole_number(size, f"{source}: {size_key}"), whole_number(seed, f"{source}: seed")
     if n not in GAME_SIZES:
         raise InputError(

@@ -3,13 +3,15 @@
 import re
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.flips.model import vertex_pair
+from flipwise.solver.common.text import decode
+from flipwise.solver.flips.model import MAX_MOVES, vertex_pair
 
 DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
 _NUMBER = r"[0-9]{1,9}+(?:\.0++(?![0-9]))?+"
-PAIR = rf"({_NUMBER})[\"']?+(?:\s*+[{DASHES},;:/|]\s*+|\s++)[\"']?+({_NUMBER})"
-_PAIR = re.compile(PAIR)
-_BETWEEN = re.compile(r"[\s,;|()\[\]{}\"']*+")
+_ENDS = rf"({_NUMBER})[\"']?+(?:\s*+[{DASHES},;:/|]\s*+|\s++)[\"']?+({_NUMBER})"
+_PAIR = re.compile(_ENDS)
+_BETWEEN = re.compile(r"(?:[\s,;|()\[\]{}\"']++|\.(?!\S)|\b(?:and|then)\b)*+")
+_MAX_PAIRS = 2 * MAX_MOVES  # a move may name the new diagonal too
 
 
 def typed_pairs(text: str, where: str) -> list[tuple[int, int]]:
@@ -24,6 +26,8 @@ def typed_pairs(text: str, where: str) -> list[tuple[int, int]]:
             )
         pairs.append((int(float(pair[1])), int(float(pair[2]))))
         at = pair.end()
+        if len(pairs) > _MAX_PAIRS:
+            raise InputError(f"{where} has more diagonals than the limit of {MAX_MOVES:,}")
     return pairs
 
 
@@ -35,9 +39,11 @@ def _skip(text: str, at: int) -> int:
 def pairs_from(value: object, where: str) -> list[tuple[int, int]]:
     """Pairs from typed text, or from a list of pairs or of typed pairs."""
     if isinstance(value, str):
-        return typed_pairs(value, where)
+        return typed_pairs(decode(value), where)
     if not isinstance(value, list | tuple):
         raise InputError(f"{where} must be a list of diagonals like [[0, 2]], not {quote(value)}")
+    if len(value) > _MAX_PAIRS:
+        raise InputError(f"{where} has more diagonals than the limit of {MAX_MOVES:,}")
     return [one_pair(item, where) for item in value]
 
 

@@ -1,16 +1,18 @@
 """A puzzle from a link, a JSON document, a saved game, typed diagonals or two trees."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode, parse_json
+from flipwise.solver.flips.board import Board
 from flipwise.solver.flips.model import Puzzle, polygon_size
 from flipwise.solver.flips.reading.documents import json_object, versioned
-from flipwise.solver.flips.reading.links import is_link, read_link, read_save
-from flipwise.solver.flips.reading.moves import read_moves
+from flipwise.solver.flips.reading.links import is_link, read_game, read_link, read_save
+from flipwise.solver.flips.reading.moves import Move, read_moves
 from flipwise.solver.flips.reading.pairs import pairs_from
-from flipwise.solver.flips.reading.trees import is_tree, read_trees
+from flipwise.solver.flips.reading.trees import are_trees, read_trees
 
 PuzzleLike = Puzzle | dict[str, Any] | str | bytes
 
@@ -22,7 +24,7 @@ def read_puzzle(value: PuzzleLike, source: str = "puzzle") -> Puzzle:
     if isinstance(value, str | bytes):
         text = decode(value, source)
         record = json_object(text, source)
-        if record is None and is_link(text):
+        if record is None and not re.match(r'\s*+\[\s*+[{"]|\s*+"\{', text) and is_link(text):
             return read_link(text)
         if record is None and text.strip()[:1] not in '["':
             raise InputError(
@@ -41,8 +43,18 @@ def with_moves(puzzle: Puzzle, moves: object) -> Puzzle:
     """The puzzle with these further moves played."""
     if moves is None:
         return puzzle
-    played = tuple(move.remove for move in read_moves(moves, puzzle, "moves").moves)
-    return replace(puzzle, moves=puzzle.moves + played)
+    further = read_moves(moves, puzzle, "moves").moves
+    played = [*map(Move, puzzle.moves), *further]
+    board, label = Board(puzzle.n, puzzle.start), puzzle.label
+    for number, (remove, add) in enumerate(played if any(m.add for m in further) else (), 1):
+        if remove not in board.diagonals:
+            break  # for the rule's own check to name
+        if add not in (None, given := board.flip(remove).add):
+            raise InputError(
+                f"move {number}: flipping {label(remove)} gives {label(given)}, "
+                f"not {label(add or given)}"
+            )
+    return replace(puzzle, moves=tuple(move.remove for move in played))
 
 
 def _from_record(record: dict[str, Any], source: str) -> Puzzle:
@@ -51,7 +63,7 @@ def _from_record(record: dict[str, Any], source: str) -> Puzzle:
     elif "start" not in record and "target" not in record and "sides" in record:
         return read_save(record, source)
     elif "start" not in record and "target" not in record and {"n", "seed"} <= record.keys():
-        puzzle = read_link(f"?n={record['n']}&seed={record['seed']}")
+        puzzle = read_game(record["n"], record["seed"], source, "n")
     else:
         missing = "start" if "start" not in record else "target"
         raise InputError(f'{source} has no "{missing}"; a puzzle has "n", "start" and "target"')
@@ -59,10 +71,10 @@ def _from_record(record: dict[str, Any], source: str) -> Puzzle:
 
 
 def _from_sides(start: object, target: object, size: object) -> Puzzle:
-    if isinstance(start, str) and isinstance(target, str) and (is_tree(start) or is_tree(target)):
+    if isinstance(start, str) and isinstance(target, str) and are_trees(start, target):
         n, first, second = read_trees(decode(start), decode(target))
         if size is not None and polygon_size(size) != n:
-            raise InputError(f"n is {size}, but trees of {n - 1} leaves make {n} vertices")
+            raise InputError(f"n is {quote(size)}, but trees of {n - 1} leaves make {n} vertices")
         return Puzzle(n, tuple(first), tuple(second))
     first, second = pairs_from(start, "start"), pairs_from(target, "target")
     vertices = {v for pair in first + second for v in pair}

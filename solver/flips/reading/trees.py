@@ -9,6 +9,9 @@ from dataclasses import dataclass
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.flips.model import MAX_VERTICES, Diagonal
+from flipwise.solver.flips.reading.pairs import DASHES
+
+MAX_CHARACTERS = 1_000_000
 
 _OPEN, _CLOSE = "([{<", ")]}>"
 _BRACKET = r"[()\[\]{}<>]"
@@ -24,13 +27,32 @@ class Tree:
     diagonals: list[Diagonal]
 
 
-def is_tree(text: str) -> bool:
+def are_trees(start: str, target: str) -> bool:
+    """Whether to read these as trees. `((1,2),(3,4))` is one only beside another tree."""
+    for name, text in (("start", start), ("target", target)):
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters")
+    first, second = _is_tree(start), _is_tree(target)
+    if first == second:
+        return first
+    tree, other = (start, target) if first else (target, start)
+    if re.match(r"\s*+[(\[]\s*+[(\[]", other):
+        return True
+    if re.search("[0-9]", tree):
+        return False  # diagonals with a slip in them, which their own reader will name
+    names = ("start", "target") if first else ("target", "start")
+    raise InputError("{} is a tree, but {} is not; give both in one form".format(*names))
+
+
+def _is_tree(text: str) -> bool:
     """Whether this is bracketed, and yet is no flat list of pairs of numbers."""
     text = text.strip()
     if not re.search(_BRACKET, text) or text in ("[]", "{}"):
         return False
     if not re.search("[0-9]", text) or re.search(r"[^\W\d]|^\(\s*\(.*;$", text):
         return True
+    if re.search(rf"[0-9] *+[{DASHES}] *+[0-9]", text):
+        return False
     wrapped = text[0] in _OPEN and _PAIRS.fullmatch(text[1:-1]) and not _PAIRS.fullmatch(text)
     flat = text[1:-1] if wrapped else text
     if not _PAIRS.fullmatch(flat):
@@ -40,7 +62,9 @@ def is_tree(text: str) -> bool:
 
 def read_trees(start: str, target: str) -> tuple[int, list[Diagonal], list[Diagonal]]:
     """The polygon's size and the two triangulations."""
-    first, second = _read_tree(start, "start"), _read_tree(target, "target")
+    texts = {"start": start.strip().removesuffix(";"), "target": target.strip().removesuffix(";")}
+    dyck = any(_is_bare(text) and not _has_bracket_leaves(text) for text in texts.values())
+    first, second = (_read_tree(text, where, dyck) for where, text in texts.items())
     if len(first.leaves) != len(second.leaves):
         raise InputError(
             f"the trees differ in size: start has {len(first.leaves)} leaves "
@@ -53,15 +77,27 @@ def read_trees(start: str, target: str) -> tuple[int, list[Diagonal], list[Diago
                     f"leaf {place} is {quote(a)} in start but {quote(b)} in target; "
                     "rotations keep the leaves in order"
                 )
+    elif any(
+        1 < len(set(tree.leaves) - {""}) < sum(map(bool, tree.leaves)) for tree in (first, second)
+    ):
+        raise InputError(
+            "start and target are not trees over the same leaves; "
+            "if they are diagonals, number the vertices and write them like 0-2 or (0,2)"
+        )
     return len(first.leaves) + 1, first.diagonals, second.diagonals
 
 
-def _read_tree(text: str, where: str) -> Tree:
-    text = text.strip().removesuffix(";")
-    if re.fullmatch(rf"(?:{_BRACKET}|\s)+", text):
+def _read_tree(text: str, where: str, dyck: bool) -> Tree:
+    """`dyck` says that one of the two trees can only be a Dyck word."""
+    if _is_bare(text):
+        if not dyck:
+            raise InputError(
+                f"{where}: the brackets are ambiguous: they are a Dyck word, and also a tree with "
+                "() for a leaf. Mark each leaf, as in ((..).)"
+            )
         return _dyck(_LETTER.findall(text), where)
     if "," in text:
-        return _build(_newick_tokens(text), where)
+        return _build(_newick_tokens(text, where), where)
     if re.search(r"\w", text):
         text = re.sub("[*+\u00b7\u00d7]", " ", text)
     # Spaces between names, or numbered names such as x1, show that a name can be several letters.
@@ -70,7 +106,7 @@ def _read_tree(text: str, where: str) -> Tree:
     return _build(_LETTER.findall(text), where)
 
 
-def _newick_tokens(text: str) -> list[str]:
+def _newick_tokens(text: str, where: str) -> list[str]:
     """Brackets and leaves, without comments, branch lengths and the names of inner nodes."""
     if "(" in text:
         text = re.sub(r"\[[^\[\](]*+\]", "", text)
@@ -80,6 +116,11 @@ def _newick_tokens(text: str) -> list[str]:
     leaf_is_due = True
     for token in filter(None, map(str.strip, _NEWICK.findall(text))):
         if token == "(":
+            if not leaf_is_due:
+                raise InputError(
+                    f"{where}: as a tree, this lacks a comma before a bracket; "
+                    "as diagonals, each must be two numbers like (0,2)"
+                )
             tokens.append(token)
         elif leaf_is_due:
             name = "" if token in ",)" else re.sub(r":[^:']*+$", "", token).strip("'\" ")
@@ -130,23 +171,23 @@ def _dyck(brackets: list[str], where: str) -> Tree:
             raise InputError(f"{where}: the brackets of the tree do not match")
         leaves += 1
         spans |= {(first, leaves) for first in firsts.pop()}
-    tokens = _LETTER.findall(re.sub(r"[(\[{<][)\]}>]", ".", "".join(brackets)))
-    if tokens[0] != "." and _is_one_full_tree(tokens):
-        raise InputError(
-            f"{where}: the brackets are ambiguous: they are a Dyck word, and also a tree with () "
-            "for a leaf. Mark each leaf, as in ((..).)"
-        )
     return _tree([""] * leaves, spans, where)
 
 
-def _is_one_full_tree(tokens: list[str]) -> bool:
+def _is_bare(text: str) -> bool:
+    return bool(re.fullmatch(r"[()\[\]{}<>\s]++", text))
+
+
+def _has_bracket_leaves(text: str) -> bool:
+    """Whether bare brackets are also a full binary tree with `()` for each leaf."""
+    tokens = re.sub(r"[(\[{<][)\]}>]", ".", "".join(text.split()))
     stack: list[str] = []
     for token in tokens:
         if token in _CLOSE and len(stack) >= 3 and stack[-3] in _OPEN and stack[-2:] == [".", "."]:
             stack[-3:] = ["."]
         else:
             stack.append(token)
-    return stack == ["."]
+    return stack == ["."] and len(tokens) > 1
 
 
 def _tree(leaves: list[str], spans: set[Diagonal], where: str) -> Tree:
