@@ -23,7 +23,6 @@ MAX_FLOW_VERTICES = 110  # 5.8 million quadrilaterals, 116 MB
 _UNIT = 1 << 16
 _ALL_AT_ONCE = 20_000
 _NEARLY_TIGHT = 0.85
-_STEP = 2.0
 _FIRST_ROUNDS, _MOST_ROUNDS = 20, 30_000
 
 
@@ -62,14 +61,14 @@ def demand(n: int, start: frozenset[Diagonal], target: frozenset[Diagonal]) -> N
 class Flow:
     """The programme over some quadrilaterals, solved a step at a time."""
 
-    def __init__(self, n: int, quads: Quads, r: NDArray[np.int8]) -> None:
+    def __init__(self, n: int, quads: Quads, r: NDArray[np.int8], step: float) -> None:
         self.quads, self.r = quads, r
         self.x, self.y = np.zeros(len(quads)), np.zeros(len(r))
         self.potential = Potential(np.zeros(len(r), np.int32), 1, 0)
         self.rounds = 0
         self.settled = False
         self._gap = float("inf")
-        self._tau, self._sigma = _STEP / n, 0.998 / _STEP
+        self._tau, self._sigma = step / n, 0.998 / step
         self._count = _FIRST_ROUNDS
         # Most quadrilaterals never carry flow, so a large programme works on the likely ones.
         self._working = np.full(len(quads), len(quads) <= _ALL_AT_ONCE)

@@ -51,7 +51,10 @@ class Problem:
         return quads if self.colouring is None else quads.four_coloured(self.colouring)
 
     def flow(self) -> Flow:
-        return Flow(self.n, self.quads, demand(self.n, self.start, self.target))
+        # Short steps take more rounds but keep the weights small, and then fewer flips are tight.
+        # That pays where a wide search follows.
+        step = 0.3 if self.rule is Rule.MAZE else 2.0
+        return Flow(self.n, self.quads, demand(self.n, self.start, self.target), step)
 
     def horizon(
         self,

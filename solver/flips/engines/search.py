@@ -10,6 +10,7 @@ import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.bounds.flow import Potential
+from flipwise.solver.flips.bounds.quads import triangle_index
 from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.engines import search_kernel as k
 from flipwise.solver.flips.engines.problem import Problem, TooLarge
@@ -36,7 +37,7 @@ class Search:
         self._most = MEMORY_BYTES // (8 * 8 + n + 4)
         self._nodes = np.zeros((_FIRST_NODES, 8), np.int64)
         self._shapes = np.zeros((_FIRST_NODES, n), np.uint8)
-        self._heads = np.full(_FIRST_NODES, -1, np.int32)
+        self._heads = np.zeros(_FIRST_NODES, np.int32)
         self._state = np.zeros(k.STATE_SIZE, np.int64)
         self._state[[k.COUNT, k.SCALE, k.RISE]] = 2, potential.scale, potential.rise
         self._state[[k.BEST, k.COLOURED]] = _NO_PATH, coloured
@@ -44,7 +45,10 @@ class Search:
         for diagonal in problem.white:
             white[diagonal] = 1
         colours = np.array(problem.colouring or range(n), np.int64)
-        self._fixed = (np.zeros((3, n), np.int64), potential.weights, _KEYS, colours, white)
+        tree, v = np.zeros((7, n), np.int64), np.arange(n)
+        tree[k.HI, 0], tree[k.LO, n - 1] = n, -1  # so that walks up the tree stop at its ends
+        tree[k.CHOOSE_2], tree[k.CHOOSE_3] = triangle_index(0, v, 0), triangle_index(0, 0, v)
+        self._fixed = (tree, potential.weights, _KEYS, colours, white)
         self._radii = [-1, -1]
         self._round: tuple[int, int] | None = None
         self._root(0, problem.start, problem.red, problem.wild if coloured else None)
@@ -76,12 +80,12 @@ class Search:
                     record.prove(min(beyond, int(state[k.BEST])), "search")
 
     def _next_round(self, lower: int) -> tuple[int, int]:
-        """Widen the smaller ball a little, but no further than refuting `lower` flips takes."""
+        """Widen the smaller ball by half a flip, but no further than refuting `lower` flips takes."""
         state, radii = self._state, self._radii
         side = radii.index(-1) if -1 in radii else int(state[k.SIZES + 1] < state[k.SIZES])
         short = 2 * self._potential.slack(lower) - sum(radii)
         state[k.CURSOR], state[k.NEXT_DUE + side] = 0, k.NEVER
-        return side, radii[side] + max(1, min(short, self._potential.scale // 4))
+        return side, radii[side] + max(1, min(short, self._potential.scale))
 
     def _root(
         self,
@@ -91,7 +95,7 @@ class Search:
         wild: frozenset[Diagonal] | None,
     ) -> None:
         node = self._nodes[side]
-        node[k.PARENT], node[k.DEPTH] = -1, side
+        node[k.DEPTH] = side
         for lo, middle, hi in triangles(self._n, diagonals):
             self._shapes[side, middle] = hi
             node[k.KEY] ^= _KEYS[middle, hi]
@@ -102,7 +106,7 @@ class Search:
     def _enlarge(self) -> None:
         """Grow the hash table. The nodes get their full room once: unused pages cost nothing."""
         count = self.nodes
-        if count + self._n > self._most:
+        if count + k.BATCH + self._n > self._most:
             raise TooLarge
         if len(self._nodes) < self._most:
             nodes, shapes = (
@@ -111,16 +115,15 @@ class Search:
             )
             nodes[:count], shapes[:count] = self._nodes[:count], self._shapes[:count]
             self._nodes, self._shapes = nodes, shapes
-        self._heads = np.full(min(8 * len(self._heads), 1 << self._most.bit_length()), -1, np.int32)
+        self._heads = np.zeros(min(8 * len(self._heads), 1 << self._most.bit_length()), np.int32)
         self._state[k.HASHED] = 0
 
     def _path(self) -> list[Flip]:
         halves: list[list[int]] = []
         for node in self._state[k.MET : k.MET + 2].tolist():
-            halves.append([])
-            while node >= 0:
-                halves[-1].append(node)
-                node = int(self._nodes[node, k.PARENT])
+            halves.append([node])
+            while node > 1:
+                halves[-1].append(node := int(self._nodes[node, k.ORIGIN]) & k.NODE)
         boards = [self._diagonals(node) for node in halves[0][::-1] + halves[1][1:]]
         return [Flip(*(x - y), *(y - x)) for x, y in pairwise(boards)]
 
