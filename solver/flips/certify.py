@@ -4,11 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import CheckFailed, OutOfTime
 from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES, Potential, demand
+from flipwise.solver.flips.bounds.groups import rule_out
 from flipwise.solver.flips.checking import certificate as checker
 from flipwise.solver.flips.checking.evidence import Polygon, Rejected
 from flipwise.solver.flips.choices import Rule
@@ -28,7 +27,6 @@ Json = dict[str, Any]
 MAX_WEIGHTS = 20_000_000
 MAX_PROOF_LINES = 100_000  # the checker is written in Python
 _PROOF_SECONDS = 15.0
-_POTENTIALS_RETRIED = 4
 
 
 def certify(
@@ -108,25 +106,18 @@ class _Writer:
         }
 
     def _groups(self, problem: Problem, polygon: Polygon, goal: float, deadline: Deadline) -> Json:
-        """One potential often serves the next colourings too."""
-        groups: list[Json] = []
-        weights: list[Any] = []
         if goal <= problem.missing or problem.n > MAX_ENUMERATED_VERTICES:
             return {"evidence": {}}
-        for colouring in colourings(problem, deadline):
-            if 3 not in colouring:
-                continue
-            case, name = problem.under(colouring), "".join(map(str, colouring))
-            for back in range(1, min(len(groups), _POTENTIALS_RETRIED) + 1):
-                if _weighed(case, weights[-back]).bound >= goal:
-                    groups[-back]["colourings"].append(name)
-                    break
+        r, groups = demand(problem.n, problem.start, problem.target), []
+        for group, potential in rule_out(colourings(problem, deadline), r, lambda: goal, deadline):
+            if potential is None:
+                evidence = self._evidence(problem.under(group[0]), polygon, goal, deadline)
             else:
-                evidence = self._evidence(case, polygon, goal, deadline)
-                groups.append({"colourings": [name], "evidence": evidence})
-                weights.append(np.array(evidence["weights"], np.int32))
-                if len(weights) * len(weights[0]) > MAX_WEIGHTS:
-                    return {"evidence": {}}
+                evidence = _weights(potential, problem.n)
+            names = ["".join(map(str, colouring)) for colouring in group]
+            groups.append({"colourings": names, "evidence": evidence})
+            if len(groups) * len(r) > MAX_WEIGHTS:
+                return {"evidence": {}}
         return {"groups": groups}
 
     def _evidence(
@@ -138,23 +129,26 @@ class _Writer:
         if self._proofs and potential.bound < goal:
             weights, steps = potential.weights.tolist(), int(goal) - 1
             with suppress(OutOfTime, Rejected):
-                question = polygon.horizon(weights, problem.colouring, steps)
+                group = None if problem.colouring is None else [problem.colouring]
+                question = polygon.horizon(weights, group, steps)
                 lines = refutation(question, deadline.within(_PROOF_SECONDS))
                 if lines is None:
                     raise CheckFailed(f"SAT found {steps} flips, which the solver had ruled out")
                 if len(lines) <= MAX_PROOF_LINES:
                     return {"weights": weights, "horizon": steps, "drat": "\n".join(lines)}
             self._proofs = False  # one gap without a proof leaves the whole bound where it is
-        for unit in (4, 16, 64, 256, 1024):  # small weights make a small file
-            small = np.rint(potential.weights * (unit / potential.scale)).astype(np.int32)
-            if _weighed(problem, small).bound >= min(goal, potential.bound):
-                return {"weights": small.tolist()}
-        return {"weights": potential.weights.tolist()}
+        return _weights(potential, problem.n)
 
 
-def _weighed(problem: Problem, weights: Any) -> Potential:
-    r = demand(problem.n, problem.start, problem.target)
-    return Potential.of(weights, problem.quads.gains(weights), r)
+def _weights(potential: Potential, n: int) -> Json:
+    """Coarser weights make a smaller file.
+
+    Rounding moves a gain by at most 2 and the rise by at most `n`, so the margin over the next
+    lower bound says how coarse they may be.
+    """
+    margin = -potential.slack(potential.bound - 1)
+    divisor = max(1, margin // (2 * potential.bound + n))
+    return {"weights": ((potential.weights + divisor // 2) // divisor).tolist()}
 
 
 def _polygon(problem: Problem) -> Polygon:

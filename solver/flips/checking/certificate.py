@@ -129,15 +129,17 @@ def _signed_bound(polygon: Polygon, used: Iterable[Diagonal], entry: object) -> 
     n = polygon.question.n
     if n > MAX_COLOURED_VERTICES:
         raise Rejected(f"colourings are checked up to {MAX_COLOURED_VERTICES} vertices, not {n}")
-    evidence = {
-        str(name): field(group, "evidence", dict)
-        for group in field(entry, "groups", list)
+    groups = field(entry, "groups", list)
+    place = {
+        str(name): at
+        for at, group in enumerate(groups)
         for name in field(group, "colourings", list)
     }
-    bounds = []
+    members: dict[int, list[tuple[int, ...]]] = {}
     for colouring in four_colourings(n, {*used, *polygon.question.target}):
         name = "".join(map(str, colouring))
-        if name not in evidence:
+        if name not in place:
             raise Rejected(f"the colouring {name} is missing")
-        bounds.append(polygon.bound(evidence[name], colouring))
-    return min(bounds, default=0) if polygon.question.start != polygon.question.target else 0
+        members.setdefault(place[name], []).append(colouring)
+    bounds = (polygon.bound(field(groups[at], "evidence", dict), members[at]) for at in members)
+    return min(bounds, default=0)

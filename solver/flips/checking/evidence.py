@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from flipwise.encodings.horizon import Arc, Horizon
 from flipwise.solver.flips.model import Diagonal, polygon_sides, triangles
 
+Group = list[tuple[int, ...]]
+
 MAX_WEIGHTED_VERTICES = 160
 MAX_WEIGHT = 2**40  # sums of weights then stay far inside 64 bits
 MAX_FLIP_VARIABLES = 400_000
@@ -39,23 +41,23 @@ class Polygon:
         flat = chain.from_iterable(combinations(range(self.question.n), 4))
         return np.fromiter(flat, np.uint8).reshape(-1, 4).T
 
-    def bound(self, evidence: object, colouring: tuple[int, ...] | None = None) -> int:
-        """The fewest flips that the evidence proves, under the colouring if there is one."""
+    def bound(self, evidence: object, group: Group | None = None) -> int:
+        """The fewest flips that the evidence proves, under any colouring of the group if given."""
         proved = len(self.question.target - self.question.start)
         if evidence == {}:
             return proved
         weights = field(evidence, "weights", list)
-        _, _, scale, rise = self._weigh(weights, colouring)
+        _, _, scale, rise = self._weigh(weights, group)
         proved = max(proved, -(-rise // scale))
         if isinstance(evidence, dict) and "drat" in evidence:
             steps = field(evidence, "horizon", int)
-            _check_drat(self.horizon(weights, colouring, steps), field(evidence, "drat", str))
+            _check_drat(self.horizon(weights, group, steps), field(evidence, "drat", str))
             proved = max(proved, steps + 1)
         return proved
 
-    def horizon(self, weights: list[int], colouring: tuple[int, ...] | None, steps: int) -> Horizon:
+    def horizon(self, weights: list[int], group: Group | None, steps: int) -> Horizon:
         """The question that a DRAT proof must refute: all flips whose slack fits, in order."""
-        quads, gains, scale, rise = self._weigh(weights, colouring)
+        quads, gains, scale, rise = self._weigh(weights, group)
         budget = steps * scale - rise
         fits = scale - np.abs(gains) <= budget
         if not 0 < steps <= 1000 or np.count_nonzero(fits) * steps > MAX_FLIP_VARIABLES:
@@ -71,7 +73,7 @@ class Polygon:
         return replace(self.question, steps=steps, arcs=arcs, budget=budget)
 
     def _weigh(
-        self, weights: list[int], colouring: tuple[int, ...] | None
+        self, weights: list[int], group: Group | None
     ) -> tuple[NDArray[np.uint8], NDArray[np.int64], int, int]:
         n = self.question.n
         if n > MAX_WEIGHTED_VERTICES or len(weights) != comb(n, 3):
@@ -82,14 +84,24 @@ class Polygon:
         table = np.zeros((n, n, n), np.int64)
         table[(a < b) & (b < c)] = weights
         w, quads = table.T, self._quads
-        if colouring is not None:
-            shown = np.sort(np.array(colouring, np.uint8)[quads], axis=0)
-            quads = quads[:, (shown[1:] != shown[:-1]).all(axis=0)]
+        if group is not None:
+            quads = quads[:, _permitted(quads, group)]
         a, b, c, d = quads
         gains = w[a, b, d] + w[b, c, d] - w[a, b, c] - w[a, c, d]
         ends = self.question.start, self.question.target
         first, last = (sum(int(w[t]) for t in triangles(n, end)) for end in ends)
         return quads, gains, int(np.abs(gains).max(initial=1)), last - first
+
+
+def _permitted(quads: NDArray[np.uint8], group: Group) -> NDArray[np.bool_]:
+    """Which quadrilaterals show four colours in some colouring of the group."""
+    one_hot = 1 << np.array(group, np.uint8).T
+    permitted = np.zeros(quads.shape[1], np.bool_)
+    for first in range(0, len(group), 32):
+        some, undecided = one_hot[:, first : first + 32].copy(), np.flatnonzero(~permitted)
+        a, b, c, d = (some.take(corner, axis=0) for corner in quads[:, undecided])
+        permitted[undecided] = (a | b | c | d == 15).any(axis=1)
+    return permitted
 
 
 def four_colourings(n: int, diagonals: Iterable[Diagonal]) -> Iterator[tuple[int, ...]]:

@@ -16,7 +16,7 @@ from flipwise.solver.flips.model import Flip
 from flipwise.solver.flips.record import Record
 from flipwise.solver.flips.strategy.effort import Effort, attempt
 
-_FIRST_NODES = 1_000_000  # about as long as it takes to load CP-SAT
+_FIRST_NODES = 500_000  # about as long as it takes to load CP-SAT
 _CARRIES_FLOW = 0.01
 _MOST_FLOW_ARCS = 100_000
 

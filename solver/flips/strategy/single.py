@@ -6,7 +6,8 @@ from functools import partial
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import CheckFailed
-from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES
+from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES, demand
+from flipwise.solver.flips.bounds.groups import rule_out
 from flipwise.solver.flips.building.ears import Ears
 from flipwise.solver.flips.choices import Engine, Rule
 from flipwise.solver.flips.colourings import colourings, one_colouring
@@ -16,6 +17,7 @@ from flipwise.solver.flips.strategy.closing import close
 from flipwise.solver.flips.strategy.effort import Effort, alongside, attempt
 
 MAX_ENUMERATED_VERTICES = 64  # past this, the common colourings are far too many
+_ANNEALING_SECONDS_A_VERTEX = 0.005  # before the exact method, where both must share one thread
 _WORTH_ANNEALING = {Rule.FREE: 60, Rule.SIGNED: 28}
 
 
@@ -49,7 +51,7 @@ class Single:
                     stack.enter_context(alongside(partial(self.anneal, 1), effort))
                     effort = replace(effort, threads=effort.threads - 1)
                 else:
-                    brief = effort.deadline.within(min(1, effort.deadline.remaining() / 10))
+                    brief = effort.deadline.within(self.problem.n * _ANNEALING_SECONDS_A_VERTEX)
                     attempt(partial(self.anneal, 1), replace(effort, deadline=brief))
             if self.is_small:
                 attempt(self._exactly, effort)
@@ -75,15 +77,16 @@ class Single:
 def over_colourings(problem: Problem, record: Record, effort: Effort) -> None:
     """The signed distance is the least over the colourings. Three colours permit no flip."""
     method = "flow"
-    for colouring in colourings(problem, effort.deadline):
-        if record.closed:
-            return
-        effort.counts.update(colourings=1)
-        if 3 in colouring:
+    r, deadline = demand(problem.n, problem.start, problem.target), effort.deadline
+    for group, potential in rule_out(colourings(problem, deadline), r, lambda: record.upper, deadline):
+        effort.counts.update(colourings=len(group), groups=1)
+        if potential is None:
             branch = Branch(record)
-            close(problem.under(colouring), branch, effort)
+            close(problem.under(group[0]), branch, effort)
             if not branch.closed:
                 raise CheckFailed("a colouring was left open")
             if branch.bound_by not in ("flow", record.bound_by):
                 method = branch.bound_by
+        if record.closed:
+            return
     record.prove(int(record.upper), f"{method}, for each colouring")
