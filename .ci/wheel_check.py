@@ -13,10 +13,15 @@ import subprocess
 import sys
 import tempfile
 import urllib.request
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from flipwise.cli.main import COMMANDS
+
+Start = Callable[..., subprocess.Popen[str]]
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "cli" / "service" / "page"
@@ -53,37 +58,48 @@ def install(requirement: str, venv: Path) -> None:
     subprocess.run(["chmod", "-R", "a+rX,a-w", venv], check=True)
 
 
-def as_a_user(venv: Path, home: Path) -> dict[str, Any]:
-    """Options for `subprocess`. Permissions do not bind root, so root becomes nobody."""
+def as_a_user(venv: Path, home: Path) -> Start:
+    """A way to start programs that cannot write in `venv`, although root ignores permissions."""
     shutil.copytree(ROOT / "examples", home / "examples")
-    path = f"{venv / 'bin'}{os.pathsep}{os.defpath}"
-    options: dict[str, Any] = {"cwd": home, "env": {"PATH": path, "HOME": str(home)}, "text": True}
-    if os.geteuid() != 0:
-        return options
-    nobody = pwd.getpwnam("nobody")
-    dropped = options | {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-    try:
-        os.chown(home, nobody.pw_uid, nobody.pw_gid)
-        subprocess.run([venv / "bin" / "python", "-c", ""], check=True, **dropped)
-    except (OSError, subprocess.CalledProcessError) as error:
-        print(f"Staying root, so the install folder is NOT read-only: {error}")
-        return options
-    return dropped
+    environment = {"PATH": f"{venv / 'bin'}{os.pathsep}{os.defpath}", "HOME": str(home)}
+    plain = partial(subprocess.Popen, cwd=home, env=environment, text=True)
+
+    def nobody(command: list[str], **options: Any) -> subprocess.Popen[str]:
+        user = pwd.getpwnam("nobody")
+        return plain(command, user=user.pw_uid, group=user.pw_gid, extra_groups=[], **options)
+
+    def powerless(command: list[str], **options: Any) -> subprocess.Popen[str]:
+        """For a Python that only root may read: still root, without its capabilities."""
+        return plain(["setpriv", "--bounding-set=-all", "--inh-caps=-all", *command], **options)
+
+    home.chmod(0o777)
+    probe = "import os, sys; sys.exit(os.access(sys.prefix, os.W_OK))"
+    for start in (plain, nobody, powerless):
+        with suppress(OSError, KeyError):
+            if start([str(venv / "bin" / "python"), "-c", probe]).wait() == 0:
+                print("The install folder is read-only.")
+                return start
+    print("Root could not drop its privileges, so the install folder is NOT read-only.")
+    return plain
 
 
-def run(line: str, user: dict[str, Any]) -> str:
+def run(line: str, user: Start) -> str:
     print(f"$ {line}", flush=True)
-    done = subprocess.run(line, shell=True, capture_output=True, timeout=PATIENCE_SECONDS, **user)
-    if done.returncode or "Traceback" in done.stderr:
-        sys.exit(f"{done.stdout}{done.stderr}It ended with code {done.returncode}.")
-    return str(done.stdout)
+    child = user(["sh", "-c", line], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    try:
+        out, err = child.communicate(timeout=PATIENCE_SECONDS)
+    finally:
+        child.kill()
+    if child.returncode or "Traceback" in err:
+        sys.exit(f"{out}{err}It ended with code {child.returncode}.")
+    return out
 
 
-def check_service(user: dict[str, Any]) -> None:
+def check_service(user: Start) -> None:
     print("$ flipwise serve --port 0", flush=True)
     fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
     command = ["flipwise", "serve", "--port", "0", "--workers", "1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, **user) as server:
+    with user(command, stderr=subprocess.PIPE) as server:
         try:
             assert server.stderr is not None
             greeting = server.stderr.readline()

@@ -70,4 +70,9 @@ def _text(value: str) -> str:
     """What was typed, or the contents of the file that it names."""
     from flipwise.solver.common.text import decode
 
-    return decode(read_input(value), value) if os.path.exists(value) else value
+    if not os.path.exists(value):
+        return value
+    text = decode(read_input(value), value)
+    if not text.strip():
+        raise InputError(f"{value} is empty")
+    return text

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import parse_json
+from flipwise.solver.common.text import decode, parse_json
 from flipwise.solver.flips.checking.replay import Replay, replay, sign_of
 from flipwise.solver.flips.choices import Rule, choose
 from flipwise.solver.flips.model import FORMAT_VERSION, Puzzle, polygon_sides, triangles
@@ -66,6 +66,8 @@ def verify(
     given = read_moves(solution.to_json() if isinstance(solution, Solution) else solution, puzzle)
     rule = choose(Rule, rule or given.claims.get("rule") or Rule.MAZE)
     position = Position.after_moves(puzzle, rule)  # illegal moves of its own are bad input
+    if isinstance(solution, str | bytes) and not position.won and not decode(solution).strip():
+        raise InputError("the solution is empty")
     result = replay(puzzle, given.moves, rule)
     verdict = Verdict(rule, len(given.moves), result.reason, result.move, result.colouring)
     if rule is Rule.MAZE and (late := _after_the_win(position, given.moves[: result.move])):

@@ -101,7 +101,7 @@ def test_long_runs_are_refused(unit):
 
 
 def test_limits():
-    for moves in ("0-2 " * 100_001, [[0, 2]] * 100_001, "\n" * 400_001):
+    for moves in ("0-2 " * 100_001, [[0, 2]] * 100_001, "\n" * 400_001, " " * 4_000_001):
         with pytest.raises(InputError, match="limit"):
             read_moves(moves, PENTAGON)
     for start in ("0-2 " * 300_000, [[0, 2]] * 300_000, "()" * 5000):

@@ -11,6 +11,7 @@ from flipwise.solver.flips.model import MAX_MOVES
 from flipwise.solver.flips.reading.pairs import typed_pairs
 
 MAX_LINES = 4 * MAX_MOVES
+MAX_CHARACTERS = 40 * MAX_MOVES
 
 _MAX_HEADER = 500
 _ARROW = re.compile(r"(?<!-)-*+>|=>|\u2192|\bto\b|\badd\b", re.IGNORECASE)
@@ -20,7 +21,8 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _VERB = re.compile(r"\b(?:flip|remove)\b", re.IGNORECASE)
-_REMARK = re.compile(r"#|//|\. It ")  # the last is a hint's explanation
+# A comment or a hint's explanation, but not a spreadsheet's #N/A or #REF!
+_REMARK = re.compile(r"#(?!N/A|[A-Z/0]{3,5}[!?])|//|\. It ")
 _VERDICT = re.compile(r"\s*+(?:To win from here: )?[0-9,]++ flips?, (?:not )?proved shortest")
 _COUNT = re.compile(r"\s*+[0-9,]++ (?:flip|move)s?\b")
 _DATE_OR_SETTING = re.compile(
@@ -37,6 +39,8 @@ _ADDED = {"add", "added", "new", "to", "after"}
 
 def typed_moves(text: str, source: str) -> list[object]:
     """Each is a pair of vertices, or two pairs: the diagonal removed and the one added."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{source} is longer than the limit of {MAX_CHARACTERS:,} characters")
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{source} has more lines than the limit of {MAX_LINES:,}")
     several = "\n" in text.strip()
@@ -51,9 +55,9 @@ def typed_moves(text: str, source: str) -> list[object]:
         elif not _is_prose(line):
             moves += _row(line, columns, where)
         elif not moves and re.search(r"[^\s\[\]`]", whole):
-            columns = [
-                cell.strip(" \"'.").lower() for cell in _SEPARATOR.split(whole[:_MAX_HEADER])
-            ]
+            if not (_REMOVED | _ADDED) & {*columns}:  # a row of units may follow the header
+                cells = _SEPARATOR.split(whole[:_MAX_HEADER].lower())
+                columns = [cell.strip(" \"'.") for cell in cells]
             unread = unread or (line.strip() and f"{where}: cannot read {quote(line.strip())}")
         if len(moves) > MAX_MOVES:
             raise InputError(f"{source} has more moves than the limit of {MAX_MOVES:,}")
