@@ -16,6 +16,7 @@ _OUTCOMES = {
     "fault": ("failed", Exit.FAULT),
     "input": ("with bad input", Exit.BAD_INPUT),
     "time": ("with no answer in time", Exit.NO_ANSWER),
+    "impossible": ("proved impossible", Exit.NEGATIVE),
     "feasible": ("solved but not proved shortest", Exit.ANSWER),
     "optimal": ("proved shortest", Exit.ANSWER),
 }

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime
+from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, Unwinnable
 from flipwise.solver.flips.choices import Rule
 from flipwise.solver.jobs.lines import Line
 
@@ -56,6 +56,8 @@ def solve_line(order: Order, deadline: Deadline) -> Row:
         puzzle = read_puzzle(order.line.puzzle(), f"line {order.line.number}")
         limit = deadline.within(order.time_limit)
         solution = solve(puzzle, rule=order.rule, time_limit=limit, threads=1)
+    except Unwinnable as error:
+        return order.opening() | {"n": puzzle.n, "status": "impossible", "reason": str(error)}
     except Exception as error:  # whatever one line does, the rest go on
         return order.failure(error)
     return order.opening() | solution.to_json()

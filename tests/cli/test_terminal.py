@@ -9,13 +9,14 @@ import signal
 import subprocess
 from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 
 from flipwise.solver import verify
-from flipwise.solver.flips.game import game_puzzle
-from tests.support import FLIPWISE
+from tests.jobs.chores import wait_until
+from tests.support import DATA, FLIPWISE
 
-HARD = game_puzzle(60, 1)  # far past what the maze rule can be proved for
+HARD = DATA / "lost-game.json"  # 300 random moves on 24 vertices: far past any proof
 ENGINES = ["auto", "sat", "cp", "search"]
 PATIENCE = 60
 
@@ -49,24 +50,20 @@ def on_terminal(*arguments, **environment):
             os.close(screen)
 
 
-@pytest.fixture
-def hard(tmp_path):
-    (tmp_path / "hard.json").write_text(json.dumps(HARD.to_json()))
-    return tmp_path / "hard.json"
-
-
 def assert_best_so_far(printed):
     answer = json.loads(printed)
     assert answer["status"] == "feasible" and answer["lower_bound"] < len(answer["flips"])
-    assert verify(HARD, answer).valid
+    assert verify(HARD.read_bytes(), answer).valid
 
 
 @pytest.mark.parametrize(
     "command", [*(["solve", "--engine", engine] for engine in ENGINES), ["hint", "--all"]], ids=str
 )
-def test_ctrl_c_prints_the_best_sequence(hard, command):
-    with on_terminal(*command, hard, "--json", "--time-limit", 600) as (process, watch):
+def test_ctrl_c_prints_the_best_sequence(command):
+    with on_terminal(*command, HARD, "--json", "--time-limit", 600) as (process, watch):
         lower, upper = re.search(r"\rat least (\d+), at most (\d+) flips", watch("; 1 s")).groups()
+        if "sat" in command:  # until the native solver is at work, in its own process
+            wait_until(psutil.Process(process.pid).children)
         process.send_signal(signal.SIGINT)
         printed, _ = process.communicate(timeout=PATIENCE)
         assert process.returncode == 130
@@ -76,8 +73,8 @@ def test_ctrl_c_prints_the_best_sequence(hard, command):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_the_time_limit_prints_the_best_sequence(hard, engine):
-    command = [FLIPWISE, "solve", hard, "--engine", engine, "--json", "--time-limit", "1"]
+def test_the_time_limit_prints_the_best_sequence(engine):
+    command = [FLIPWISE, "solve", HARD, "--engine", engine, "--json", "--time-limit", "1"]
     done = subprocess.run(command, capture_output=True, timeout=PATIENCE)
     assert (done.returncode, done.stderr) == (0, b"")
     assert_best_so_far(done.stdout)

@@ -61,6 +61,15 @@ def test_a_bad_line_gives_a_row_and_the_rest_go_on(cli, out, in_threads):
     assert "cross" in load(out)[3]["error"] and load(out)[3]["cause"] == "input"
 
 
+def test_an_unwinnable_position_is_a_verdict_as_in_solve(cli, out, in_threads):
+    line = '{"n": 7, "seed": 0, "moves": "0-5, 3-5, 0-2"}'
+    for _ in ("run", "resumed"):
+        result = cli("batch", "-", "--out", out, "--rule", "signed", stdin=line)
+        assert result.code == 1 and "1 proved impossible" in result.out
+    alone = cli("solve", line, "--rule", "signed", "--json").json
+    assert alone.items() <= load(out)[0].items()
+
+
 def test_the_stored_format_resumes_as_complete(cli, out):
     out.write_bytes(STORED.read_bytes())
     assert "(5 from an earlier run)" in cli("batch", SAMPLE, "--out", out).out
