@@ -6,6 +6,7 @@ follows a kernel's own file only, so kernels that call each other belong in one 
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,24 +15,16 @@ import numba.extending
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _compile(function: F, **options: object) -> F:
-    options.update(nogil=True, error_model="numpy")
+def kernel(function: F) -> F:
+    """Compile on first use, and keep the machine code on disk."""
+    options = {"nogil": True, "error_model": "numpy"}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
         return cast(F, numba.njit(**options)(function))
 
 
-def kernel(function: F) -> F:
-    """Compile on first use, and keep the machine code on disk."""
-    return _compile(function)
-
-
+@cache
 def allow_in_kernels(function: Callable[..., Any]) -> None:
     """Let kernels call this plain function, which stays plain for other callers."""
     numba.extending.register_jitable(error_model="numpy", _nrt=False)(function)
-
-
-def fast_kernel(function: F) -> F:
-    """A kernel that may reorder floating-point sums. No proof may rest on its rounding."""
-    return _compile(function, fastmath=True)

@@ -18,7 +18,7 @@ from flipwise.solver.flips.bounds.flow_kernel import rounds
 from flipwise.solver.flips.bounds.quads import Quads, triangle_index
 from flipwise.solver.flips.model import Diagonal, triangles
 
-MAX_FLOW_VERTICES = 110  # 5.8 million quadrilaterals, 116 MB
+MAX_FLOW_VERTICES = 128  # 10.7 million quadrilaterals, about 600 MB at the peak
 
 _UNIT = 1 << 16
 _ALL_AT_ONCE = 20_000

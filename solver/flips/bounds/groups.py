@@ -73,7 +73,7 @@ def _parts(group: list[Colouring]) -> list[list[Colouring]]:
 def _four_coloured_by_any(quads: Quads, group: list[Colouring]) -> Quads:
     if len(group) == 1:
         return quads.four_coloured(group[0])
-    colours = np.array(group + group[: 1] * (-len(group) % 64), np.uint8)
+    colours = np.array(group + group[:1] * (-len(group) % 64), np.uint8)
     n = colours.shape[1]
     # For each pair of vertices, one bit for each colouring in which they differ.
     differ = (colours[:, :, None] != colours[:, None, :]).reshape(-1, n * n)

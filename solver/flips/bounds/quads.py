@@ -45,6 +45,13 @@ def triangle_index(a: Any, b: Any, c: Any) -> Any:
 
 
 @lru_cache(maxsize=2)
+def cube_of_triangles(n: int) -> NDArray[np.int32]:
+    """The index of triangle `a, b, c` at `[a, b, c]`, in any order; 0 where corners repeat."""
+    a, b, c = np.sort(np.indices((n, n, n), np.int32), axis=0)
+    return np.where((a < b) & (b < c), triangle_index(a, b, c), 0).astype(np.int32)
+
+
+@lru_cache(maxsize=2)
 def all_quads(n: int) -> Quads:
     c, b, a = np.indices((n, n, n), np.int32).reshape(3, -1)
     rising = (a < b) & (b < c)

@@ -1,6 +1,5 @@
 """The CP engine: the horizon model, and integer flows, given to CP-SAT."""
 
-import threading
 from collections.abc import Callable
 
 from ortools.sat.python import cp_model
@@ -8,6 +7,7 @@ from ortools.sat.python import cp_model
 from flipwise.encodings.horizon import Arc, Horizon
 from flipwise.encodings.horizon_cp import HorizonModel
 from flipwise.encodings.integer_flow import FlowModel
+from flipwise.solver.common.cp_sat import run_cp_sat
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import CheckFailed, OutOfTime
 from flipwise.solver.flips.model import triangles
@@ -33,23 +33,10 @@ def flow_within(question: Horizon, deadline: Deadline, orderly: bool) -> list[Ar
 def _solve(
     model: cp_model.CpModel, deadline: Deadline, **parameters: int
 ) -> Callable[[cp_model.IntVar], int] | None:
-    deadline.check()
     solver = cp_model.CpSolver()
-    solver.parameters.catch_sigint_signal = False
     for name, value in parameters.items():
         setattr(solver.parameters, name, value)
-    finished = threading.Event()
-
-    def watch() -> None:
-        while not finished.wait(0.02):
-            if deadline.expired():
-                solver.stop_search()
-
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        status = solver.solve(model)
-    finally:
-        finished.set()
+    status = run_cp_sat(solver, model, deadline)
     if status == cp_model.MODEL_INVALID:
         raise CheckFailed(f"CP-SAT refused a model: {model.validate()}")
     if status == cp_model.UNKNOWN:

@@ -43,7 +43,7 @@ def close(problem: Problem, record: Record, effort: Effort) -> None:
     if effort.engine in (Engine.SAT, Engine.CP):
         _by_horizons(problem, flow.potential, record, effort, effort.engine)
         return
-    search = Search(problem, flow.potential)
+    search = Search(problem, flow.potential, effort.threads)
     try:
         if effort.engine is Engine.AUTO and problem.rule is Rule.FREE:
             search.run(record, effort.deadline, _FIRST_NODES)
