@@ -38,10 +38,6 @@ def random_pair(n: int, seed: int, disjoint: bool = True) -> Puzzle:
             return Puzzle(n, start, target)
 
 
-def recipe_pair(n: int, seed: int) -> Puzzle:
-    return game_puzzle(n, seed)
-
-
 def wander(puzzle: Puzzle, moves: int, seed: int) -> Puzzle:
     """The puzzle after random permitted maze moves, none of which undoes the one before."""
     rng, position = random.Random(seed), Position(puzzle, Rule.MAZE)
