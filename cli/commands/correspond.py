@@ -1,6 +1,5 @@
 """`flipwise correspond`: signed flips as four-colourings, and the other way round."""
 
-import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +8,7 @@ import typer
 
 from flipwise.cli.console import Exit, interruptible, note, print_json
 from flipwise.cli.options import PUZZLE_HELP, JsonOption, SvgOption, TimeLimitOption
+from flipwise.cli.puzzle_input import load_puzzle
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import (
@@ -62,11 +62,8 @@ def command(
 
     from flipwise.cli.drawing.correspondence_text import describe
     from flipwise.solver.correspondence.correspond import correspond
-    from flipwise.solver.flips.reading.links import is_link
-    from flipwise.solver.flips.reading.puzzles import read_puzzle
 
-    is_file = puzzle == "-" or os.path.exists(puzzle) or not is_link(puzzle)
-    problem = read_puzzle(read_input(puzzle), source_name(puzzle)) if is_file else puzzle
+    problem = load_puzzle(puzzle)
     flips = None if solution is None else read_input(solution)
     digits = re.sub(r"[\s,;\[\]]", "", colouring or "")
     colours = None if colouring is None else [whole_number(c, "a colour") for c in digits]

@@ -20,7 +20,6 @@ from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.errors import Unwinnable
 from flipwise.solver.common.files import check_writable, write_atomic
 from flipwise.solver.flips.choices import Engine, Rule
-from flipwise.solver.flips.model import FORMAT_VERSION
 
 EXAMPLE = "flipwise solve '?n=9&seed=42'"
 
@@ -57,8 +56,7 @@ def command(
                 solution = solve(given, rule=rule, engine=engine, time_limit=share, progress=report)
         except Unwinnable as error:
             if as_json:
-                head = {"format_version": FORMAT_VERSION, "rule": str(rule), "n": given.n}
-                print_json(head | {"status": "impossible", "reason": str(error)})
+                print_json(error.to_json())
             raise
         summary = verdict(solution.length, solution.lower_bound)
         if as_json:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from flipwise.cli.service.settings import MIB
-from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime
+from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, Unwinnable
 
 JSON = "application/json"
 JSON_LINES = "application/x-ndjson"
@@ -42,6 +42,8 @@ def answer(values: Iterable[object]) -> Reply:
                     f"the reply would be larger than the limit of {MAX_REPLY_BYTES // MIB} MiB: "
                     "ask for less, or use the command line"
                 )
+    except Unwinnable as verdict:
+        return answer([verdict.to_json()])
     except FlipwiseError as error:
         return failure(error, [json.loads(line) for line in lines])
     return Reply(HTTPStatus.OK, "".join(lines).encode(), JSON if len(lines) == 1 else JSON_LINES)

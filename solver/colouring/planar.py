@@ -1,11 +1,13 @@
 """Four-colouring for callers that know their graph to be planar."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from flipwise.solver.colouring.check import check_colouring
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.search import search
 from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import CheckFailed
 
 
 def four_colour(
@@ -21,4 +23,15 @@ def four_colour(
     if not isinstance(colours, list):
         return None
     check_colouring(graph, {}, colours)
+    return colours
+
+
+def use_all_four(n: int, edges: Iterable[Sequence[int]], deadline: Deadline) -> list[int]:
+    """A colouring of a planar graph in which every colour occurs, given four vertices."""
+    colours = four_colour(n, edges, deadline)
+    if colours is None:
+        raise CheckFailed("a planar graph was found to have no four-colouring")
+    for unused in {0, 1, 2, 3} - set(colours):
+        counts = Counter(colours)
+        colours[next((v for v in reversed(range(n)) if counts[colours[v]] > 1), -1)] = unused
     return colours

@@ -12,6 +12,15 @@ class InputError(FlipwiseError, ValueError):
 class Unwinnable(InputError):
     """The moves played so far provably leave no permitted way to the target."""
 
+    def __init__(self, message: str, rule: str = "signed", n: int = 0) -> None:
+        super().__init__(message)
+        self._rule, self._n = rule, n
+
+    def to_json(self) -> dict[str, object]:
+        """The verdict, as `solve --json` prints it."""
+        head = {"format_version": 1, "rule": self._rule, "n": self._n}
+        return head | {"status": "impossible", "reason": str(self)}
+
 
 class OutOfTime(FlipwiseError):
     """No answer was found in time. That says nothing about whether one exists."""

@@ -71,7 +71,7 @@ def _converse(
         child.stdin.flush()
         while True:
             messages.put(pickle.load(child.stdout))
-    stopped = f"the solver's process ended with code {child.wait()}; memory may have run out"
+    stopped = f"the solver's process ended with code {child.wait()}, without an answer"
     messages.put(("error", FlipwiseError(stopped)))
 
 

@@ -6,12 +6,12 @@ around each vertex that is left out. A ball that fails grows, at last to the who
 """
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import count, groupby
 
 from ortools.sat.python import cp_model
 
 from flipwise.encodings import hamiltonian
+from flipwise.solver.common.cp_sat import run_cp_sat
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import CheckFailed
 
@@ -101,7 +101,7 @@ def _reroute(
     options.cp_model_presolve = False
     options.linearization_level = options.cp_model_probing_level = options.symmetry_level = 0
     options.max_number_of_conflicts = 200 * len(ball) if len(ball) < len(around) else 2**62
-    status = _solve(solver, model, deadline)
+    status = run_cp_sat(solver, model, deadline)
     if status == cp_model.INFEASIBLE and len(ball) == len(around):
         raise CheckFailed("a piece has no Hamiltonian cycle")
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
@@ -114,18 +114,3 @@ def _reroute(
         else:
             longer.append(ball[node])
     return longer
-
-
-def _solve(solver: cp_model.CpSolver, model: cp_model.CpModel, deadline: Deadline) -> object:
-    solver.parameters.catch_sigint_signal = False
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(solver.solve, model)
-        try:
-            while not wait([running], 0.02).done:
-                deadline.check()
-        finally:
-            while not running.done():
-                solver.stop_search()
-                wait([running], 0.02)
-    deadline.check()
-    return running.result()

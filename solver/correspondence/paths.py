@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from flipwise.solver.colouring.planar import four_colour
+from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.errors import CheckFailed, OutOfTime
+from flipwise.solver.common.errors import OutOfTime
 from flipwise.solver.correspondence.result import Row
 from flipwise.solver.correspondence.sphere import Sphere
 from flipwise.solver.correspondence.views import canonical
@@ -22,12 +22,7 @@ _SHORTEST_SECONDS = 10.0
 
 def some_colouring(sphere: Sphere, deadline: Deadline) -> tuple[int, ...]:
     """A colouring of the sphere that uses all four colours, given four vertices."""
-    colours = four_colour(sphere.n, [edge.ends for edge in sphere.edges], deadline)
-    if colours is None:
-        raise CheckFailed("a triangulation of the sphere was found to have no four-colouring")
-    if len(set(colours)) < 4:
-        colours[-1] = 4  # a colour of its own
-    return canonical(colours)
+    return canonical(use_all_four(sphere.n, [edge.ends for edge in sphere.edges], deadline))
 
 
 def path_under(

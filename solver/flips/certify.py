@@ -1,4 +1,4 @@
-"""Write down the evidence for a solution's lower bound. docs/formats.md describes the format."""
+"""Write down the evidence for a solution's lower bound. docs/commands.md describes the format."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -6,9 +6,8 @@ from pysat.formula import IDPool
 from pysat.solvers import Glucose4
 
 from flipwise.encodings.vertex_colours import colour_variables, colouring_clauses
-from flipwise.solver.colouring.planar import four_colour
+from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.errors import CheckFailed
 from flipwise.solver.flips.board import Board
 from flipwise.solver.flips.engines.problem import Problem
 from flipwise.solver.flips.model import Puzzle, polygon_sides
@@ -28,12 +27,7 @@ def one_colouring(problem: Problem, deadline: Deadline) -> tuple[int, ...] | Non
         return next((found for found in colourings(problem, deadline) if 3 in found), None)
     # From the start the graph is planar, and Kempe chains are far quicker than SAT.
     edges = [*polygon_sides(problem.n), *sorted(problem.start | problem.target)]
-    colours = four_colour(problem.n, edges, deadline)
-    if colours is None:
-        raise CheckFailed("a planar graph was found to have no four-colouring")
-    if unused := {0, 1, 2, 3} - set(colours):
-        colours[0] = min(unused)
-    return tuple(colours)
+    return tuple(use_all_four(problem.n, edges, deadline))
 
 
 def colourings(problem: Problem, deadline: Deadline) -> Iterator[tuple[int, ...]]:

@@ -57,7 +57,7 @@ def solve_line(order: Order, deadline: Deadline) -> Row:
         limit = deadline.within(order.time_limit)
         solution = solve(puzzle, rule=order.rule, time_limit=limit, threads=1)
     except Unwinnable as error:
-        return order.opening() | {"n": puzzle.n, "status": "impossible", "reason": str(error)}
+        return order.opening() | error.to_json()
     except Exception as error:  # whatever one line does, the rest go on
         return order.failure(error)
     return order.opening() | solution.to_json()

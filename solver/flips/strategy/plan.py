@@ -33,7 +33,9 @@ def begin(position: Position, record: Record, deadline: Deadline) -> Work:
     if not single.possible:
         raise Unwinnable(
             "no signed sequence reaches the target after these moves: "
-            "no 4-colouring that permits them also colours the target and uses all four colours"
+            "no 4-colouring that permits them also colours the target and uses all four colours",
+            str(problem.rule),
+            problem.n,
         )
     return single.improve
 

@@ -78,7 +78,9 @@ def over_colourings(problem: Problem, record: Record, effort: Effort) -> None:
     """The signed distance is the least over the colourings. Three colours permit no flip."""
     method = "flow"
     r, deadline = demand(problem.n, problem.start, problem.target), effort.deadline
-    for group, potential in rule_out(colourings(problem, deadline), r, lambda: record.upper, deadline):
+    for group, potential in rule_out(
+        colourings(problem, deadline), r, lambda: record.upper, deadline
+    ):
         effort.counts.update(colourings=len(group), groups=1)
         if potential is None:
             branch = Branch(record)
