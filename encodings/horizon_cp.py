@@ -19,7 +19,8 @@ from flipwise.encodings.horizon import Arc, Horizon, Pair
 
 
 class HorizonModel:
-    def __init__(self, question: Horizon) -> None:
+    def __init__(self, question: Horizon, between_steps: Callable[[], None]) -> None:
+        """Building takes a while: `between_steps` may raise to give up."""
         self.question = q = question
         self.model = model = CpModel()
         self._diagonals = q.diagonals()
@@ -29,6 +30,7 @@ class HorizonModel:
         self._red = self._fixed(q.red)
         self._previous: tuple[Any, dict[Pair, IntVar], dict[Pair, IntVar], Any] | None = None
         for playable in q.arcs_by_step():
+            between_steps()
             self._step([q.arcs[i] for i in playable])
         for e in self._diagonals:
             model.add(self._has[e] == int(e in q.target))

@@ -3,6 +3,9 @@
 Loading Numba takes longer than most game puzzles do, and compiling takes seconds. Both tiers
 give the same results, so the choice never shows in an answer. A tiered kernel allocates nothing
 and indexes its arrays one element at a time: the interpreted tier gets them as memoryviews.
+
+Once a process has run out of patience, kernels load in the background. Only a thread that has run
+out of it too waits for them, and each solve has a thread of its own: so small puzzles never wait.
 """
 
 import threading
@@ -14,7 +17,25 @@ import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
 
-PATIENCE_SECONDS = 0.3
+PATIENCE_SECONDS = 0.25
+
+
+class _Spent:
+    """Seconds in interpreted kernels."""
+
+    seconds = 0.0
+
+
+class _SpentByThread(_Spent, threading.local):
+    pass
+
+
+_BY_PROCESS, _BY_THREAD = _Spent(), _SpentByThread()
+
+
+def hurry() -> None:
+    """Much work is coming in this thread: wait for the compiled tier from the next call on."""
+    _BY_PROCESS.seconds = _BY_THREAD.seconds = float("inf")
 
 
 class Tiered:
@@ -29,19 +50,18 @@ class Tiered:
         self._compiled: Callable[..., Any] | None = None
         self._loader: threading.Thread | None = None
         self._lock = threading.Lock()
-        self._spent = 0.0
 
     @property
     def ready(self) -> bool:
         return self._compiled is not None
 
-    def hurry(self) -> None:
-        """Much work is coming: go to the compiled tier with the next call."""
-        self._spent = float("inf")
-
     def __call__(self, deadline: Deadline | None, *args: Any) -> Any:
         """Run it. Without a deadline, never wait for the compiler."""
-        if self._compiled is None and deadline is not None and self._spent > PATIENCE_SECONDS:
+        if (
+            self._compiled is None
+            and deadline is not None
+            and _BY_PROCESS.seconds > PATIENCE_SECONDS
+        ):
             self._load(deadline, args)
         if self._compiled is not None:
             return self._compiled(*args)
@@ -50,7 +70,8 @@ class Tiered:
             result = self._vectorised(*args)
         else:
             result = self._function(*(a.data if isinstance(a, np.ndarray) else a for a in args))
-        self._spent += time.thread_time() - began
+        for spent in (_BY_PROCESS, _BY_THREAD):
+            spent.seconds += time.thread_time() - began
         return result
 
     def _load(self, deadline: Deadline, args: tuple[Any, ...]) -> None:
@@ -58,7 +79,7 @@ class Tiered:
             if self._loader is None:
                 self._loader = threading.Thread(target=self._compile, args=(args,))
                 self._loader.start()
-        while self._loader.is_alive():
+        while self._loader.is_alive() and _BY_THREAD.seconds > PATIENCE_SECONDS:
             deadline.check()
             self._loader.join(0.02)
 

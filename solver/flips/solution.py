@@ -61,10 +61,20 @@ class Solution:
         }
 
 
+def _until_won(puzzle: Puzzle, path: list[Flip]) -> list[Flip]:
+    """An unproved sequence may pass the target on its way, and the game ends there."""
+    target, missing, end = set(puzzle.target), 0, len(path)
+    for at in reversed(range(len(path))):
+        missing += (path[at].add in target) - (path[at].remove in target)
+        end = end if missing else at
+    return path[:end]
+
+
 def checked(puzzle: Puzzle, rule: Rule, record: Record, statistics: dict[str, Any]) -> Solution:
     lower, path = record.lower, record.path
     if path is None:
         raise OutOfTime("no sequence was found within the time limit")
+    path = _until_won(puzzle, path)
     result = replay(puzzle, path, rule)
     if result.reason is not None:
         raise CheckFailed(f"the sequence found by {record.found_by} is wrong: {result.reason}")

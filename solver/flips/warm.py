@@ -1,12 +1,17 @@
 """Loading the compiled kernels ahead of time, for a process that will serve many requests."""
 
-from flipwise.solver.flips.bounds.flow_kernel import rounds
-from flipwise.solver.flips.engines.search_kernel import grow, meet
-from flipwise.solver.flips.solve import solve
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.tiered import hurry
+from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.game import game_puzzle
+from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.record import Record
+from flipwise.solver.flips.strategy.effort import Effort
+from flipwise.solver.flips.strategy.plan import begin
 
 
 def warm_up() -> None:
-    """Solve a puzzle that needs the flow and the search, with each on its compiled tier."""
-    for kernel in (rounds, grow, meet):
-        kernel.hurry()
-    solve("?n=17&seed=17", time_limit=None, threads=1)
+    """Solve, in this thread, a puzzle that needs both the flow and the search."""
+    hurry()
+    work = begin(Position(game_puzzle(17, 17), Rule.MAZE), Record(), Deadline())
+    work(Effort(Deadline()))

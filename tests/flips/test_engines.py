@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.baselines import bidirectional_bfs, textbook_sat
-from benchmarks.instances import random_pair, wander
+from benchmarks.instances import midgame, random_pair, wander
 from flipwise.solver import Deadline, Puzzle, Rule, Unwinnable, solve
 from flipwise.solver.flips.bounds.flow import Potential
 from flipwise.solver.flips.checking.replay import replay
@@ -131,3 +131,21 @@ def test_free_moves_only_move_the_start():
     now = tuple(Position.after_moves(puzzle, Rule.FREE).board.diagonals)
     moved = replace(puzzle, start=now, moves=())
     assert solve(puzzle, rule="free").length == solve(moved, rule="free").length
+
+
+@pytest.mark.parametrize(("n", "rule"), [(24, "free"), (32, "free"), (21, "signed")])
+def test_auto_agrees_with_search_past_the_reference_sizes(n, rule):
+    methods = set()
+    for seed in range(4):
+        puzzle = random_pair(n, seed)
+        solution = solve(puzzle, rule=rule)
+        assert_shortest(puzzle, rule, "search", solution.length)
+        methods.add(solution.statistics["found_by"])
+    assert rule != "free" or "flow" in methods
+
+
+def test_one_thread_and_two_prove_the_same():
+    for seed in (0, 7, 9):
+        one, two = (solve(midgame(17, seed), threads=threads) for threads in (1, 2))
+        assert one.lower_bound == one.length == two.length == two.lower_bound
+        assert two.statistics["search_nodes"] > 50_000

@@ -9,6 +9,7 @@ import pytest
 
 from flipwise.encodings.horizon import Arc
 from flipwise.solver import CheckFailed, Deadline, Flip, OutOfTime, Puzzle, Rule, solve
+from flipwise.solver.common.tiered import hurry
 from flipwise.solver.flips.bounds import flow_kernel
 from flipwise.solver.flips.bounds.flow import demand
 from flipwise.solver.flips.bounds.groups import rule_out
@@ -163,7 +164,7 @@ def test_a_group_potential_holds_for_each_member():
 def test_both_tiers_of_the_flow_give_the_same_bits():
     problem = problem_of(game_puzzle(12, 1))
     quads, results = np.ascontiguousarray(problem.quads.triangles.T, np.uint32), []
-    flow_kernel.rounds.hurry()
+    hurry()
     for rounds in (flow_kernel._rounds_in_numpy, partial(flow_kernel.rounds, Deadline())):
         flow = problem.flow()
         rounds(quads, flow.r, flow.x, flow.y, 0.1, 0.5, 50)
@@ -179,3 +180,9 @@ def test_a_wrong_answer_never_reaches_the_user(path, lower):
     record.offer(path, "a faulty engine")
     with pytest.raises(CheckFailed):
         checked(Puzzle(4, ((0, 2),), ((1, 3),)), Rule.MAZE, record, {})
+
+
+def test_a_sequence_ends_where_the_game_is_won():
+    record, flip = Record(1), Flip((0, 2), (1, 3))
+    record.offer([flip, flip.undo(), flip], "a wasteful engine")
+    assert checked(Puzzle(4, ((0, 2),), ((1, 3),)), Rule.MAZE, record, {}).flips == (flip,)

@@ -73,7 +73,6 @@ class Flow:
         # Most quadrilaterals never carry flow, so a large programme works on the likely ones.
         self._working = np.full(len(quads), len(quads) <= _ALL_AT_ONCE)
         if len(quads) > _ALL_AT_ONCE:
-            rounds.hurry()
             self._working |= (r != 0).take(quads.triangles).any(axis=0)
 
     def step(self, deadline: Deadline) -> None:

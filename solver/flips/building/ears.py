@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.tiered import hurry
 from flipwise.solver.flips.building import ears_kernel as k
 from flipwise.solver.flips.model import Diagonal, Flip, ordered, polygon_sides, triangles
 from flipwise.solver.flips.record import Record
@@ -54,7 +55,7 @@ class Ears:
 
     def shorten(self, record: Record, deadline: Deadline, recolour: bool) -> None:
         """Anneal the ranks, and the colouring too, in ever longer rounds until time is up."""
-        k.anneal.hurry()
+        hurry()
         batch = max(1, _VERTICES_A_CALL // self.n)
         calls = -(-_FIRST_TRIALS_A_VERTEX * self.n // batch)
         while True:

@@ -17,7 +17,7 @@ MAX_FLIP_VARIABLES = 200_000
 
 def sequence_within(question: Horizon, deadline: Deadline, threads: int) -> list[Arc] | None:
     """A sequence within the horizon, or None if there is none."""
-    encoding = HorizonModel(question)
+    encoding = HorizonModel(question, deadline.check)
     value = _solve(encoding.model, deadline, num_workers=threads, cp_model_probing_level=0)
     return None if value is None else encoding.decode(value)
 

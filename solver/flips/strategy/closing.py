@@ -9,6 +9,7 @@ import numpy as np
 from flipwise.encodings.horizon import Arc
 from flipwise.solver.flips.board import Board
 from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES, Flow, Potential
+from flipwise.solver.flips.building.dive import dive
 from flipwise.solver.flips.choices import Engine, Rule
 from flipwise.solver.flips.engines.problem import Problem, TooLarge
 from flipwise.solver.flips.engines.search import Search
@@ -17,6 +18,7 @@ from flipwise.solver.flips.record import Record
 from flipwise.solver.flips.strategy.effort import Effort, attempt
 
 _FIRST_NODES = 500_000  # about as long as it takes to load CP-SAT
+_WORTH_DIVING = 20  # vertices
 _CARRIES_FLOW = 0.01
 _MOST_FLOW_ARCS = 100_000
 
@@ -43,6 +45,11 @@ def close(problem: Problem, record: Record, effort: Effort) -> None:
     if effort.engine in (Engine.SAT, Engine.CP):
         _by_horizons(problem, flow.potential, record, effort, effort.engine)
         return
+    if effort.engine is Engine.AUTO and problem.rule is Rule.FREE and problem.n >= _WORTH_DIVING:
+        if (path := dive(problem, flow, record.upper - 1, effort.deadline)) is not None:
+            record.offer(path, "flow")
+        if record.closed:
+            return
     search = Search(problem, flow.potential, effort.threads)
     try:
         if effort.engine is Engine.AUTO and problem.rule is Rule.FREE:
