@@ -44,7 +44,9 @@ def _hint(request: requests.HintRequest, deadline: Deadline) -> Iterator[object]
 
 
 def _verify(request: requests.VerifyRequest, deadline: Deadline) -> Iterator[object]:
-    yield solver.verify(request.puzzle, request.solution, rule=request.rule).to_json()
+    yield solver.verify(
+        request.puzzle, request.solution, rule=request.rule, certificate=request.certificate
+    ).to_json()
 
 
 def _generate(request: requests.GenerateRequest, deadline: Deadline) -> Iterator[object]:

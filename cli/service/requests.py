@@ -114,6 +114,9 @@ class VerifyRequest(Request):
     puzzle: PuzzleValue
     solution: MovesValue
     rule: str | None = Field(default=None, description="The solution's own rule, or else maze.")
+    certificate: dict[str, Any] | None = Field(
+        default=None, description="From `solve --certificate`."
+    )
 
 
 class GenerateRequest(Request):

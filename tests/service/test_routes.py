@@ -18,7 +18,7 @@ from flipwise.cli.service.settings import Settings
 from flipwise.cli.service.static import FOLDER
 from flipwise.solver import InputError
 from flipwise.solver.flips.hints.memory import forget
-from tests.support import DATA
+from tests.support import DATA, rows
 
 LINK = "?n=7&seed=42"
 FIGURE = json.loads((DATA / "four-regions.json").read_text())
@@ -67,6 +67,19 @@ def test_a_solution_can_be_handed_back(service):
     solution = service.post("solve", puzzle=LINK, rule="signed").json()
     assert service.post("verify", puzzle=LINK, solution=solution).json()["valid"] is True
     assert service.post("correspond", puzzle=LINK, solution=solution).json()["colouring"]
+
+
+def test_a_certificate_is_checked(service):
+    stored = json.loads((DATA / "formats" / "certificate-1.json").read_text())
+    assert service.post("verify", puzzle="?n=17&seed=17", **stored).json()["optimal"] is True
+
+
+def test_an_unwinnable_position_is_a_verdict(service, cli):
+    puzzle = rows("hints.jsonl")[1]
+    reply = service.post("solve", puzzle=puzzle, rule="signed")
+    printed = cli("solve", json.dumps(puzzle), "--rule", "signed", "--json").json
+    assert (reply.status_code, reply.json()) == (200, printed)
+    assert printed["status"] == "impossible"
 
 
 def test_binary_files_come_in_base64(service):
