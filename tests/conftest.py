@@ -60,3 +60,8 @@ def public():
     if not folder.is_dir():
         pytest.skip("../shared/public is absent")
     return folder
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes make poor test names, and gzip's differ from one worker to the next."""
+    return argname if isinstance(val, bytes) else None
