@@ -3,8 +3,7 @@
 A triangulation is a binary tree: triangle `(lo, k, hi)` is node `k`, and `shapes` holds each `lo`
 and `hi`. A flip changes one of each. `words` is the same memory, eight bytes at a time, and
 `weights` is the potential as a symmetric cube. Bit `k` of RED and WILD describes the diagonal
-`(lo, hi)`.
-Searching back from the target, whose colours do not matter, its diagonals begin wild.
+`(lo, hi)`. Searching back from the target, whose colours do not matter, its diagonals begin wild.
 
 A side takes a flip once the slack at the flip's *midpoint* is within its radius. A sequence whose
 slack is at most the sum of both radii then has a position that both sides have stored: the one
