@@ -1,7 +1,8 @@
 """Batches: whole processes, start-up included, on game puzzles with consecutive seeds.
 
-One job is the baseline for two, on the same file, and both must give the same lengths. The memory
-row samples the process that reads and writes, on a short and a long file of small puzzles.
+One job is the baseline for two, on the same file, and both must give the same lengths. They take
+turns five times, and the row gives the median ratio and the range. The memory row samples the
+process that reads and writes, on a short and a long file of small puzzles.
 """
 
 import json
@@ -12,10 +13,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 import psutil
 
 from benchmarks.harness import FLIPWISE, Row
+from flipwise.solver.flips.warm import warm_up
 
 
 @dataclass(frozen=True)
@@ -26,17 +29,19 @@ class Batch:
 
 
 def run(quick: bool) -> Iterator[Row]:
-    _batch(14, 40, 1)  # fills the cache of kernels
-    count = 100 if quick else 1000
-    one, two = _batch(14, count, 1), _batch(14, count, 2)
-    if one.lengths != two.lengths:
+    warm_up()  # fills the cache of kernels
+    count, turns = (100, 1) if quick else (1000, 5)
+    pairs = [(_batch(14, count, 1), _batch(14, count, 2)) for _ in range(turns)]
+    if any(one.lengths != two.lengths for one, two in pairs):
         raise RuntimeError("one job and two gave different lengths")
+    ratios = [two.rate / one.rate for one, two in pairs]
     yield Row(
         f"Batch of {count:,} puzzles at 14 vertices, two jobs",
-        f"{two.rate:.1f} a second",
-        f"one job {one.rate:.1f} a second: {two.rate / one.rate:.2f} times",
+        f"{median(two.rate for _, two in pairs):.0f} a second",
+        f"one job {median(one.rate for one, _ in pairs):.0f} a second: "
+        f"{median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})",
         "1.7 times",
-        two.rate >= 1.7 * one.rate,
+        median(ratios) >= 1.7,
     )
     count = 2000 if quick else 10_000
     short, long = _batch(7, count // 10, 2), _batch(7, count, 2)

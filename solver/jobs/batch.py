@@ -8,7 +8,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import BinaryIO
 
@@ -24,6 +24,7 @@ from flipwise.solver.jobs.pool import Pool, Progress, WorkerLost, run_tasks
 from flipwise.solver.jobs.rows import FORMAT_VERSION, Order, Row, solve_line
 
 WINDOW = 4096  # finished rows that may wait for a slow line before them
+MANY = 500  # lines left for which loading the kernels at once is quicker than loading them on need
 
 _GRACE_SECONDS = 120.0  # beyond the time limit, for a worker to start and to compile
 
@@ -77,7 +78,8 @@ def run_batch(
             pool = stack.enter_context(closing(ProcessPool(cores, patience)))
         else:
             pool = stack.enter_context(closing(ClusterPool(scheduler, jobs, Deadline())))
-        remaining = chain([upcoming], orders)
+        many = total is not None and total - summary.rows >= MANY
+        remaining = (replace(order, one_of_many=many) for order in chain([upcoming], orders))
         for order, future in run_tasks(pool, solve_line, remaining, Deadline(), WINDOW):
             try:
                 row = future.result()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from flipwise.solver.common.deadline import Deadline
@@ -27,6 +28,7 @@ class Order:
     line: Line
     rule: Rule
     time_limit: float | None
+    one_of_many: bool = False  # then the worker loads its kernels first, outside the time limit
 
     def opening(self) -> Row:
         """The members that tie a row to its line and its rule."""
@@ -47,6 +49,13 @@ class Order:
         return self.opening() | {"error": message, "cause": str(cause)}
 
 
+@cache
+def _load_kernels() -> None:
+    from flipwise.solver.flips.warm import warm_up
+
+    warm_up()
+
+
 def solve_line(order: Order, deadline: Deadline) -> Row:
     """Run on a worker. Only workers load the solver."""
     from flipwise.solver.flips.reading.puzzles import read_puzzle
@@ -54,6 +63,8 @@ def solve_line(order: Order, deadline: Deadline) -> Row:
 
     try:
         puzzle = read_puzzle(order.line.puzzle(), f"line {order.line.number}")
+        if order.one_of_many:
+            _load_kernels()
         limit = deadline.within(order.time_limit)
         solution = solve(puzzle, rule=order.rule, time_limit=limit, threads=1)
     except Unwinnable as error:

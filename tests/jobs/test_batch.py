@@ -61,6 +61,17 @@ def test_a_bad_line_gives_a_row_and_the_rest_go_on(cli, out, in_threads):
     assert "cross" in load(out)[3]["error"] and load(out)[3]["cause"] == "input"
 
 
+@pytest.mark.parametrize(("lines", "loaded"), [(2, False), (3, True)])
+def test_only_a_long_batch_waits_for_the_kernels(out, in_threads, monkeypatch, lines, loaded):
+    loads = []
+    monkeypatch.setattr(batch, "MANY", 3)
+    monkeypatch.setattr("flipwise.solver.jobs.rows._load_kernels", lambda: loads.append(True))
+    source = out.with_name("in.jsonl")
+    source.write_text("?n=7&seed=42\n" * lines)
+    assert batch.run_batch(source, out).outcomes == {"optimal": lines}
+    assert bool(loads) == loaded
+
+
 def test_an_unwinnable_position_is_a_verdict_as_in_solve(cli, out, in_threads):
     line = '{"n": 7, "seed": 0, "moves": "0-5, 3-5, 0-2"}'
     for _ in ("run", "resumed"):
