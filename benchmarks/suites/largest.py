@@ -12,7 +12,7 @@ from flipwise.solver.flips.game import game_puzzle
 
 def run(quick: bool) -> Iterator[Row]:
     for n in (30,) if quick else (40, 50, 60):
-        runs = [solve_process(game_puzzle(n, seed), "maze") for seed in range(3)]
+        runs = [solve_process(game_puzzle(n, seed), "maze") for seed in range(5)]
         outcomes = (
             f"{result['length']} flips proved in {process.seconds:.0f} s"
             if result["status"] == "optimal"

@@ -18,7 +18,7 @@ def list_colourings(
     graph: Graph, fix: Mapping[int, int], deadline: Deadline
 ) -> Iterator[list[int]]:
     around = graph.neighbours(deadline)
-    order = _tight_order(around, fix, deadline)
+    order = tight_order(around, fix, deadline)
     allowed = [_ANY] * graph.n  # a bit for each colour
     trail: list[tuple[int, int]] = []
 
@@ -66,7 +66,7 @@ def list_colourings(
         branches += [(place, bit, used, len(trail)) for bit in (8, 4, 2, 1) if options & bit]
 
 
-def _tight_order(around: list[set[int]], fix: Mapping[int, int], deadline: Deadline) -> list[int]:
+def tight_order(around: list[set[int]], fix: Mapping[int, int], deadline: Deadline) -> list[int]:
     """Each vertex in turn is the one with the most neighbours before it."""
     before = [len(around) * (v in fix) for v in range(len(around))]
     heap = sorted((-count, v) for v, count in enumerate(before))

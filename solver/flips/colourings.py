@@ -1,4 +1,8 @@
-"""The 4-colourings that a position and its target have in common, found by SAT."""
+"""The 4-colourings that a position and its target have in common.
+
+SAT finds the first few hundred, which lie far apart and so make a good sample. It slows down with
+each one that it must avoid, so any others are listed in bulk.
+"""
 
 from collections.abc import Iterator
 
@@ -10,9 +14,11 @@ from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.board import Board
 from flipwise.solver.flips.engines.problem import Problem
+from flipwise.solver.flips.many_colourings import many_colourings
 from flipwise.solver.flips.model import Puzzle, polygon_sides
 
 _CONFLICTS_A_CALL = 2000
+_FOUND_BY_SAT = 576
 
 
 def common_colourings(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
@@ -35,12 +41,13 @@ def colourings(problem: Problem, deadline: Deadline) -> Iterator[tuple[int, ...]
     board = Board(problem.n, problem.start)
     green = sorted(problem.start - problem.wild - problem.red)
     differ = [*sorted(problem.start | problem.target), *map(board.opposite, green)]
-    same = map(board.opposite, sorted(problem.red))
+    same = [*map(board.opposite, sorted(problem.red))]
     pool = IDPool()
     variables = colour_variables(problem.n, pool)
     colour_of = {x: colour for choices in variables for colour, x in enumerate(choices)}
+    found: set[tuple[int, ...]] = set()
     with Glucose4(bootstrap_with=colouring_clauses(problem.n, differ, same, pool)) as solver:
-        while True:
+        while len(found) < _FOUND_BY_SAT:
             deadline.check()
             solver.conf_budget(_CONFLICTS_A_CALL)
             verdict = solver.solve_limited()
@@ -49,4 +56,7 @@ def colourings(problem: Problem, deadline: Deadline) -> Iterator[tuple[int, ...]
             if verdict:
                 chosen = [x for x in solver.get_model()[: len(colour_of)] if x > 0]
                 solver.add_clause([-x for x in chosen])
-                yield tuple(colour_of[x] for x in chosen)
+                found.add(colouring := tuple(colour_of[x] for x in chosen))
+                yield colouring
+    everything = many_colourings(problem.n, [*polygon_sides(problem.n), *differ], same, deadline)
+    yield from (colouring for colouring in everything if colouring not in found)

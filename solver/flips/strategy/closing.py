@@ -35,8 +35,8 @@ def bound(problem: Problem, record: Record, effort: Effort) -> Flow:
     return flow
 
 
-def close(problem: Problem, record: Record, effort: Effort) -> None:
-    """Close a record that already holds a sequence."""
+def close(problem: Problem, record: Record, effort: Effort, briefly: bool = False) -> None:
+    """Close a record that already holds a sequence. `briefly` stops after a dive, if one is due."""
     if record.closed:
         return
     flow = bound(problem, record, effort)
@@ -48,12 +48,13 @@ def close(problem: Problem, record: Record, effort: Effort) -> None:
     if effort.engine is Engine.AUTO and problem.rule is Rule.FREE and problem.n >= _WORTH_DIVING:
         if (path := dive(problem, flow, record.upper - 1, effort.deadline)) is not None:
             record.offer(path, "flow")
-        if record.closed:
+        if record.closed or briefly:
             return
     search = Search(problem, flow.potential, effort.threads)
     try:
         if effort.engine is Engine.AUTO and problem.rule is Rule.FREE:
-            search.run(record, effort.deadline, _FIRST_NODES)
+            loaded = effort.counts["integer_flows"]
+            search.run(record, effort.deadline, _FIRST_NODES // (20 if loaded else 1))
             attempt(partial(_by_integer_flows, problem, flow, record), effort.share(0.7))
         search.run(record, effort.deadline)
     except TooLarge:

@@ -7,7 +7,7 @@ from functools import partial
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import CheckFailed
 from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES, demand
-from flipwise.solver.flips.bounds.groups import rule_out
+from flipwise.solver.flips.bounds.groups import Colouring, rule_out
 from flipwise.solver.flips.building.ears import Ears
 from flipwise.solver.flips.choices import Engine, Rule
 from flipwise.solver.flips.colourings import colourings, one_colouring
@@ -75,20 +75,33 @@ class Single:
 
 
 def over_colourings(problem: Problem, record: Record, effort: Effort) -> None:
-    """The signed distance is the least over the colourings. Three colours permit no flip."""
+    """The signed distance is the least over the colourings. Three colours permit no flip.
+
+    A hard colouring waits until the end, when a shorter sequence has often made it needless.
+    """
     method = "flow"
     r, deadline = demand(problem.n, problem.start, problem.target), effort.deadline
+    waiting: list[tuple[Branch, Colouring]] = []
+
+    def work_on(branch: Branch, colouring: Colouring, briefly: bool) -> None:
+        nonlocal method
+        close(problem.under(colouring), branch, effort, briefly)
+        if branch.bound_by not in ("flow", record.bound_by):
+            method = branch.bound_by
+
     for group, potential in rule_out(
         colourings(problem, deadline), r, lambda: record.upper, deadline
     ):
         effort.counts.update(colourings=len(group), groups=1)
         if potential is None:
-            branch = Branch(record)
-            close(problem.under(group[0]), branch, effort)
+            work_on(branch := Branch(record), group[0], briefly=True)
             if not branch.closed:
-                raise CheckFailed("a colouring was left open")
-            if branch.bound_by not in ("flow", record.bound_by):
-                method = branch.bound_by
+                waiting.append((branch, group[0]))
         if record.closed:
             return
+    for branch, colouring in sorted(waiting, key=lambda case: case[0].lower):
+        record.prove(min(branch.lower, int(record.upper)), f"{method}, for each colouring")
+        work_on(branch, colouring, briefly=False)
+        if not branch.closed:
+            raise CheckFailed("a colouring was left open")
     record.prove(int(record.upper), f"{method}, for each colouring")
