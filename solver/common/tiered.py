@@ -18,6 +18,7 @@ import numpy as np
 from flipwise.solver.common.deadline import Deadline
 
 PATIENCE_SECONDS = 0.25
+_LINGERING_SECONDS = 3.0
 
 
 class _Spent:
@@ -27,7 +28,7 @@ class _Spent:
 
 
 class _SpentByThread(_Spent, threading.local):
-    pass
+    patience = PATIENCE_SECONDS
 
 
 _BY_PROCESS, _BY_THREAD = _Spent(), _SpentByThread()
@@ -36,6 +37,11 @@ _BY_PROCESS, _BY_THREAD = _Spent(), _SpentByThread()
 def hurry() -> None:
     """Much work is coming in this thread: wait for the compiled tier from the next call on."""
     _BY_PROCESS.seconds = _BY_THREAD.seconds = float("inf")
+
+
+def linger() -> None:
+    """This thread's work is likely to end sooner than Numba would load: interpret for longer."""
+    _BY_THREAD.patience = _LINGERING_SECONDS
 
 
 class Tiered:
@@ -57,12 +63,10 @@ class Tiered:
 
     def __call__(self, deadline: Deadline | None, *args: Any) -> Any:
         """Run it. Without a deadline, never wait for the compiler."""
-        if (
-            self._compiled is None
-            and deadline is not None
-            and _BY_PROCESS.seconds > PATIENCE_SECONDS
-        ):
-            self._load(deadline, args)
+        if self._compiled is None and deadline is not None:
+            by_others = _BY_PROCESS.seconds - _BY_THREAD.seconds
+            if _BY_PROCESS.seconds > _BY_THREAD.patience or by_others > PATIENCE_SECONDS:
+                self._load(deadline, args)
         if self._compiled is not None:
             return self._compiled(*args)
         began = time.thread_time()
@@ -79,7 +83,7 @@ class Tiered:
             if self._loader is None:
                 self._loader = threading.Thread(target=self._compile, args=(args,))
                 self._loader.start()
-        while self._loader.is_alive() and _BY_THREAD.seconds > PATIENCE_SECONDS:
+        while self._loader.is_alive() and _BY_THREAD.seconds > _BY_THREAD.patience:
             deadline.check()
             self._loader.join(0.02)
 

@@ -186,3 +186,17 @@ def test_a_sequence_ends_where_the_game_is_won():
     record, flip = Record(1), Flip((0, 2), (1, 3))
     record.offer([flip, flip.undo(), flip], "a wasteful engine")
     assert checked(Puzzle(4, ((0, 2),), ((1, 3),)), Rule.MAZE, record, {}).flips == (flip,)
+
+
+@pytest.mark.parametrize(("n", "loads"), [(12, False), (18, True)])
+def test_a_game_puzzle_stays_interpreted_past_the_usual_patience(n, loads):
+    script = f"""
+from flipwise.solver import solve
+from flipwise.solver.common import tiered
+from flipwise.solver.flips.game import game_puzzle
+tiered._SpentByThread.patience = 0
+tiered.Tiered._load = lambda *args: print("load")
+solve(game_puzzle({n}, 42))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert (b"load" in done.stdout) == loads

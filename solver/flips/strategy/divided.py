@@ -10,9 +10,11 @@ import threading
 from functools import partial
 
 from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.tiered import linger
 from flipwise.solver.flips.building.ears import reverse
 from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.engines.problem import Problem
+from flipwise.solver.flips.game import GAME_SIZES
 from flipwise.solver.flips.model import Flip
 from flipwise.solver.flips.pieces import direct_flips, split
 from flipwise.solver.flips.record import Record
@@ -40,6 +42,8 @@ class Divided:
             part.record.on_change = self._gather
 
     def improve(self, effort: Effort) -> None:
+        if self.problem.n <= GAME_SIZES[-1]:
+            linger()
         if self.problem.rule is not Rule.FREE:
             attempt(self._free_bounds, effort.share(0.5))
         parts = [part for part in self._parts if not part.record.closed]
