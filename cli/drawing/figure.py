@@ -62,11 +62,6 @@ def draw_triangles(result: "Triangles", drawing: dict[str, Any]) -> str:
     return svg.document(_WIDTH, top + 8, title, parts)
 
 
-def _short(value: object, length: int) -> str:
-    words = str(value)
-    return words if len(words) <= length else words[: length - 1] + "\u2026"
-
-
 class _View:
     """The drawing in pixels, from its top left corner."""
 
@@ -102,17 +97,17 @@ class _View:
         size = min(22.0, 90 / math.sqrt(len(self.regions) or 1))
         numbers = self.numbers if len(self.numbers) <= _MAX_LABELS else {}
         for (x, y), values in numbers.items():
-            yield svg.text(x, y, _short(", ".join(values), 16), font_size=size, fill=_INK)
+            yield svg.text(x, y, svg.short(", ".join(values), 16), font_size=size, fill=_INK)
         for (x, y), name in self.regions if len(self.regions) <= _MAX_LABELS / 3 else ():
             under = [ny for nx, ny in numbers if abs(nx - x) < size and abs(ny - y) < size * 0.8]
             y = max(under) + size * 0.8 if under else y
-            yield svg.text(x, y, f"#{_short(name, 8)}", font_size=size / 2, fill=_FAINT)
+            yield svg.text(x, y, f"#{svg.short(name, 8)}", font_size=size / 2, fill=_FAINT)
         if len(self.points) <= _MAX_LABELS:
             for name, (x, y) in self.points.items():
                 yield svg.element("circle", cx=x, cy=y, r=2.5, fill=_ACCENT)
                 angle = self._widest_opening(name)
                 x, y = x + size * 0.65 * math.cos(angle), y + size * 0.65 * math.sin(angle)
-                yield svg.text(x, y, _short(name, 8), font_size=size * 0.62, fill=_ACCENT)
+                yield svg.text(x, y, svg.short(name, 8), font_size=size * 0.62, fill=_ACCENT)
 
     def _widest_opening(self, name: str) -> float:
         """The direction from a point that is furthest from its edges."""
@@ -147,7 +142,7 @@ class _View:
         x, y = self.width * scale / 2, self.height * scale + 15
         if self.numbers:
             yield svg.text(
-                x, y, _short(triangle.value, 14), font_size=16, font_weight="bold", fill=_INK
+                x, y, svg.short(triangle.value, 14), font_size=16, font_weight="bold", fill=_INK
             )
             y += 16
-        yield svg.text(x, y, _short(", ".join(corners), 22), font_size=11, fill=_FAINT)
+        yield svg.text(x, y, svg.short(", ".join(corners), 22), font_size=11, fill=_FAINT)

@@ -34,7 +34,7 @@ def draw_vertex(point: Point, name: object, colour: int | None) -> str:
     disc = svg.element("circle", cx=x, cy=y, r=_RADIUS, fill=fill, stroke=INK, stroke_width=1.5)
     if len(label) <= _SHORT_NAME or (label.isdigit() and len(label) == 4):
         return disc + svg.text(x, y, label, font_size=12 if len(label) < 3 else 9, fill=INK)
-    label = label if len(label) <= 16 else label[:15] + "\u2026"
+    label = svg.short(label, 16)
     halo = svg.text(x, y + 21, label, font_size=11, stroke="#ffffff", stroke_width=3)
     return disc + halo + svg.text(x, y + 21, label, font_size=11, fill=INK)
 

@@ -23,6 +23,12 @@ def element(tag: str, *children: str, **attributes: object) -> str:
     return f"<{tag}{listed}>{''.join(children)}</{tag}>" if children else f"<{tag}{listed}/>"
 
 
+def short(value: object, length: int) -> str:
+    """The value as a label of at most this length."""
+    words = str(value)
+    return words if len(words) <= length else words[: length - 1] + "\u2026"
+
+
 def text(x: float, y: float, words: object, **attributes: object) -> str:
     """Words centred on a point."""
     centred: dict[str, object] = {"text_anchor": "middle", "dy": "0.35em"}

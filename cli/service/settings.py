@@ -1,15 +1,15 @@
 """The limits of one running service. Light enough for `--help` to import."""
 
-import os
 from dataclasses import dataclass
+
+from flipwise.solver.common.cores import usable_cores
 
 MIB = 2**20
 
 
 def default_workers() -> int:
     """One a core, but at least two, so that one long solve leaves room for hints."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(2, min(cores or 1, 8))
+    return max(2, min(usable_cores(), 8))
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from flipwise.cli.service.channel import HEADER, Kind, frame
 from flipwise.cli.service.replies import Refusal, Reply, answer, failure
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import FlipwiseError
-from flipwise.solver.common.isolate import end_with_parent
+from flipwise.solver.common.isolate import end_with_parent, reply_channel
 
 Task = Callable[[Deadline], Iterable[object]]
 
@@ -30,9 +30,8 @@ WARM_UP_SECONDS = 3.0
 
 def main(parent: int, warm_up: str) -> None:
     end_with_parent(parent)
-    inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    inward, outward = os.fdopen(os.dup(0), "rb"), reply_channel()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # what a native solver prints must not enter the channel
 
     def send(kind: Kind, content: bytes = b"") -> None:
         outward.write(frame(kind, content))

@@ -15,7 +15,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import FlipwiseError
@@ -87,10 +87,16 @@ def end_with_parent(parent: int) -> None:
             os._exit(1)
 
 
+def reply_channel() -> BinaryIO:
+    """Take standard output for a child's replies. What a solver prints goes to standard error."""
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    return channel
+
+
 def _serve(parent: int) -> None:
     end_with_parent(parent)
-    channel = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a native solver prints must not enter the channel
+    channel = reply_channel()
 
     def send(kind: str, value: object) -> None:
         pickle.dump((kind, value), channel)

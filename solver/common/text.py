@@ -10,6 +10,7 @@ from flipwise.solver.common.errors import InputError, quote
 
 MAX_NESTING = 64
 MAX_DIGITS = 1000
+CELL_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")  # from a spreadsheet, and so no comment
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -47,7 +47,7 @@ def tabulate(puzzle: Puzzle, deadline: Deadline) -> tuple[tuple[Row, ...], str |
         if len(colourings) == most or deadline.expired():
             unfinished = f"the table stops after {len(colourings):,} colourings"
             break
-        colourings.append(canonical(colouring))
+        colourings.append(colouring)
     rows = [_row(puzzle, colouring, deadline) for colouring in colourings]
     if open_rows := sum(row.status in ("feasible", "unknown") for row in rows):
         late = f"{open_rows:,} of the lengths were not proved shortest within the time limit"

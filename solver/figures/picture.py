@@ -1,9 +1,10 @@
 """What it takes to draw any figure: named points, segments, and where to write in each region."""
 
+from itertools import pairwise
 from typing import Any
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.figures.model import XY, Figure, Segment, edges_of, json_value
+from flipwise.solver.figures.model import XY, Figure, Segment, json_value
 from flipwise.solver.figures.net import distance_to_segment
 
 _SPOTS_TRIED = 12
@@ -19,7 +20,7 @@ def picture(figure: Figure, deadline: Deadline) -> dict[str, Any]:
         from flipwise.solver.figures.layout import lay_out
 
         points, lines, schematic = lay_out(figure, deadline)
-        steps = [edges_of(line)[:-1] if schematic else [(line[0], line[-1])] for line in lines]
+        steps = [[*pairwise(line)] if schematic else [(line[0], line[-1])] for line in lines]
         segments = [(*points[u], *points[v]) for line in steps for u, v in line]
     spots, numbers = [], []
     if regions is not None:

@@ -6,6 +6,7 @@ the default method. The number of connected sets is exponential in the number of
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from flipwise.solver.common.deadline import Deadline
@@ -82,7 +83,7 @@ def explain_figure(figure: Figure, deadline: Deadline) -> Explanation:
         raise _too_many(f"{MAX_EXPLAINED_REGIONS} base regions")
     line_of: dict[tuple[int, int], int] = {}
     for index, line in enumerate(figure.lines):
-        for u, v in edges_of(line)[:-1]:
+        for u, v in pairwise(line):
             line_of[u, v] = line_of[v, u] = index
     beside = _edge_list(regions, line_of)
     neighbours = [0] * len(regions.ids)  # as bits

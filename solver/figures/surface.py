@@ -7,6 +7,7 @@ touch each other, and themselves, in no ring.
 """
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
@@ -45,12 +46,12 @@ def figure_from_regions(
         paths.append(order_path(line, neighbours, names, label))
     deadline.check()
     for path in paths:
-        for u, v in edges_of(path)[:-1]:
+        for u, v in pairwise(path):
             neighbours[u].remove(v)
             neighbours[v].remove(u)
     paths += [[u, v] for u, others in neighbours.items() for v in sorted(others) if u < v]
     check_line_count(len(paths))
-    steps = [edges_of(path)[:-1] for path in paths]
+    steps = [[*pairwise(path)] for path in paths]
     left = [[owner.get(edge, OUTSIDE) for edge in edges] for edges in steps]
     right = [[owner.get((v, u), OUTSIDE) for u, v in edges] for edges in steps]
     return Figure(names, paths, Regions(ids, values, surface.outlines, left, right, rims))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.listing import tight_order
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.model import Diagonal
@@ -22,7 +23,7 @@ def many_colourings(
 
     `differ` must hold the sides, and a triangle on the side from 0 to 1.
     """
-    unlike, like = _neighbours(n, differ), _neighbours(n, same)
+    unlike, like = (Graph.of(range(n), pairs).neighbours(deadline) for pairs in (differ, same))
     fixed = {0: 0, 1: 1, min(unlike[0] & unlike[1]): 2}
     order = tight_order([a | b for a, b in zip(unlike, like, strict=True)], fixed, deadline)
     blocks = [(0, np.zeros((1, n), np.uint8))]
@@ -44,11 +45,3 @@ def many_colourings(
         block = block[rows]
         block[:, v] = colours
         blocks += [(done + 1, block[at : at + _BLOCK]) for at in range(0, len(block), _BLOCK)]
-
-
-def _neighbours(n: int, pairs: Sequence[Diagonal]) -> list[set[int]]:
-    around: list[set[int]] = [set() for _ in range(n)]
-    for a, b in pairs:
-        around[a].add(b)
-        around[b].add(a)
-    return around

@@ -9,9 +9,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, cast
 
+from flipwise.solver.common.cores import usable_cores
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.common.isolate import end_with_parent
+from flipwise.solver.common.isolate import end_with_parent, reply_channel
 from flipwise.solver.common.text import whole_number
 from flipwise.solver.jobs.pool import Result, Task, Work, WorkerLost
 
@@ -24,7 +25,7 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 def count_jobs(jobs: int | None) -> int:
     """The number asked for, or else the cores that this process may use."""
     if jobs is None:
-        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        return usable_cores()
     jobs = whole_number(jobs, "the number of jobs")
     if not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"the number of jobs must be from 1 to {MAX_JOBS:,}")
@@ -125,8 +126,7 @@ def _end(child: subprocess.Popen[bytes]) -> None:
 
 def _serve(parent: int) -> None:
     end_with_parent(parent)
-    channel = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a solver prints must not enter the channel
+    channel = reply_channel()
     with suppress(BrokenPipeError, EOFError):
         while True:
             work, task = pickle.load(sys.stdin.buffer)

@@ -13,8 +13,7 @@ import psutil
 import pytest
 
 from flipwise.solver import verify
-from tests.jobs.chores import wait_until
-from tests.support import DATA, FLIPWISE
+from tests.support import DATA, FLIPWISE, wait_until
 
 HARD = DATA / "lost-game.json"  # 300 random moves on 24 vertices: far past any proof
 ENGINES = ["auto", "sat", "cp", "search"]

@@ -8,7 +8,7 @@ import pytest
 
 from flipwise.solver import Deadline, FlipwiseError, OutOfTime
 from flipwise.solver.common.isolate import call_isolated, stream_isolated
-from tests.jobs.chores import wait_until
+from tests.support import wait_until
 
 
 def has_ended(process):

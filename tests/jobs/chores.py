@@ -30,12 +30,5 @@ def linger(folder, deadline):
     Path(folder, "ended").touch()
 
 
-def wait_until(condition, seconds=120):
-    end = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < end, "waited in vain"
-        time.sleep(0.005)
-
-
 def count_rows(path):
     return path.read_bytes().count(b"\n") if path.exists() else 0

@@ -14,8 +14,8 @@ from flipwise.solver.jobs import batch
 from flipwise.solver.jobs.journal import Journal
 from flipwise.solver.jobs.local import ThreadPool
 from flipwise.solver.jobs.pool import WorkerLost
-from tests.jobs.chores import count_rows, wait_until
-from tests.support import DATA, FLIPWISE, rows
+from tests.jobs.chores import count_rows
+from tests.support import DATA, FLIPWISE, rows, wait_until
 
 SAMPLE, STORED = DATA / "batch" / "puzzles.jsonl", DATA / "batch" / "results.jsonl"
 CASES = [row for row in rows("distances.jsonl") if row["n"] <= 8 and "maze" in row]

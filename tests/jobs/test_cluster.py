@@ -15,8 +15,8 @@ from flipwise.solver.jobs import cluster as cluster_module
 from flipwise.solver.jobs.batch import run_batch
 from flipwise.solver.jobs.cluster import ClusterPool
 from flipwise.solver.jobs.pool import run_tasks
-from tests.jobs.chores import count_rows, linger, misbehave, wait_until
-from tests.support import ROOT, rows
+from tests.jobs.chores import count_rows, linger, misbehave
+from tests.support import ROOT, rows, wait_until
 
 distributed = pytest.importorskip("distributed")
 

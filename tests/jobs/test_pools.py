@@ -9,8 +9,8 @@ from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime
 from flipwise.solver.jobs.local import ProcessPool, ThreadPool, count_jobs
 from flipwise.solver.jobs.pool import WorkerLost, run_tasks
-from tests.jobs.chores import linger, misbehave, wait_until
-from tests.support import ROOT
+from tests.jobs.chores import linger, misbehave
+from tests.support import ROOT, wait_until
 
 
 @pytest.fixture(autouse=True)

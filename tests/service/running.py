@@ -3,20 +3,16 @@
 import os
 import re
 import subprocess
-import time
 from contextlib import contextmanager
+from functools import partial
 
 import httpx
 import psutil
 
+from tests import support
 from tests.support import FLIPWISE
 
-
-def wait_until(condition, seconds=60):
-    end = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < end, "waited in vain"
-        time.sleep(0.02)
+wait_until = partial(support.wait_until, seconds=60)
 
 
 def is_gone(pid):

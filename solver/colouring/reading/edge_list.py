@@ -16,9 +16,9 @@ from flipwise.solver.colouring.graph import Graph, check_size
 from flipwise.solver.colouring.reading.names import name_vertices
 from flipwise.solver.colouring.reading.stream import Block
 from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.common.text import CELL_ERROR
 
-_CELL_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
-COMMENT = re.compile(rf"(?!{_CELL_ERROR.pattern})[#%]|//|```|sep=.?$")
+COMMENT = re.compile(rf"(?!{CELL_ERROR.pattern})[#%]|//|```|sep=.?$")
 
 _MAX_ROW = 10_000  # characters
 _MAX_PREAMBLE = 8  # rows
@@ -107,7 +107,7 @@ def _edge(line: str, layout: _Layout, place: str) -> Sequence[str]:
     u, v = (fields[column] if column < len(fields) else "" for column in layout.columns)
     if not u or not v:
         raise InputError(f"{place}: {quote(line)} is truncated, or no edge: it needs two names")
-    if _CELL_ERROR.match(u) or _CELL_ERROR.match(v):
+    if CELL_ERROR.match(u) or CELL_ERROR.match(v):
         raise InputError(f"{place}: {quote(line)} has a spreadsheet's error for a name")
     if line.count('"') % 2:
         raise InputError(f"{place}: {quote(line)} opens a quotation mark and does not close it")

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.files import MAX_FILE_BYTES, read_input
-from flipwise.solver.common.text import decode, parse_json
+from flipwise.solver.common.text import CELL_ERROR, decode, parse_json
 from flipwise.solver.figures.model import Figure, Sketch
 from flipwise.solver.figures.reading.records import read_record
 from flipwise.solver.figures.reading.table import find_separator, read_table
@@ -16,7 +16,7 @@ from flipwise.solver.figures.tolerance import figure_from_sketch
 
 MAX_ROWS = 1_000_000
 
-_COMMENT = re.compile(r'[ "]*+(sep=|#(?!N/A|[A-Z/0]+[!?]|#*[,;\t]))')  # not a cell's error
+_COMMENT = re.compile(rf'[ "]*+(sep=|(?!{CELL_ERROR.pattern})#(?!#*[,;\t]))')
 _FILE_NAME = re.compile(r"[^\n]{1,255}\.(json|csv|tsv|svg|txt)", re.IGNORECASE)
 
 
