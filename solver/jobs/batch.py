@@ -59,11 +59,11 @@ def run_batch(
     """Give every line of `source` its row in `out`. The time limit is for each puzzle."""
     rule, cores, name = choose(Rule, rule), count_jobs(jobs), source_name(source)
     patience = Deadline.of(time_limit).remaining() + _GRACE_SECONDS
-    with ExitStack() as stack:
-        stream = stack.enter_context(open_input(source))
+    with ExitStack() as reading, ExitStack() as stack:
+        stream = reading.enter_context(open_input(source))
         _refuse_same_file(stream, out)
         total = _count_lines(stream, name)
-        lines = stack.enter_context(closing(read_lines(stream, name)))
+        lines = reading.enter_context(closing(read_lines(stream, name)))
         if (first := next(lines, None)) is None:
             raise InputError(f"{name} holds no puzzles")
         orders = (Order(line, rule, time_limit) for line in chain([first], lines))
@@ -80,7 +80,8 @@ def run_batch(
             pool = stack.enter_context(closing(ClusterPool(scheduler, jobs, Deadline())))
         many = total is not None and total - summary.rows >= MANY
         remaining = (replace(order, one_of_many=many) for order in chain([upcoming], orders))
-        for order, future in run_tasks(pool, solve_line, remaining, Deadline(), WINDOW):
+        tasks = _then_close(remaining, reading.pop_all())
+        for order, future in run_tasks(pool, solve_line, tasks, Deadline(), WINDOW):
             try:
                 row = future.result()
             except WorkerLost as error:
@@ -89,6 +90,12 @@ def run_batch(
             summary.count(row)
             progress(summary.rows, total)
         return summary
+
+
+def _then_close(orders: Iterator[Order], reading: ExitStack) -> Iterator[Order]:
+    """The reader closes the input: closing a pipe from another thread would wait for a line."""
+    with reading:
+        yield from orders
 
 
 def _refuse_same_file(stream: BinaryIO, out: str | os.PathLike[str]) -> None:

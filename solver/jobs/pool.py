@@ -1,8 +1,10 @@
 """What every pool of workers offers, and the loop that keeps one busy."""
 
 import queue
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 from flipwise.solver.common.deadline import Deadline
@@ -42,28 +44,62 @@ def run_tasks(
 
     They come as they finish, or with a `window` in their own order: workers then run at most that
     many tasks ahead of a slow one. Raises `OutOfTime` at the deadline.
+
+    Another thread draws the tasks, so that no result waits for an idle pipe. That thread may
+    outlive this call: `tasks` must close whatever it reads from, and the caller must not.
     """
-    waiting = enumerate(tasks)
     running: dict[Future[Result], tuple[int, Task]] = {}
     early: dict[int, tuple[Task, Future[Result]]] = {}
     finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
-    given = 0
-    while True:
-        deadline.check()
-        while len(running) < pool.room() and (window is None or len(early) < window):
-            if (entry := next(waiting, None)) is None:
-                break
-            future = pool.submit(work, entry[1])
-            running[future] = entry
-            future.add_done_callback(finished.put)
-        if not running:
-            return
-        try:
-            future = finished.get(timeout=_POLL_SECONDS)
-        except queue.Empty:
-            continue
-        index, task = running.pop(future)
-        early[given if window is None else index] = task, future
-        while given in early:
-            yield early.pop(given)
-            given += 1
+    drawn: Future[tuple[int, Task] | None] | None = None  # the next task, once asked for
+    given, more = 0, True
+    with _drawing(enumerate(tasks)) as draw:
+        while more or running:
+            deadline.check()
+            room = len(running) < pool.room() and (window is None or len(early) < window)
+            if room and more and drawn is None:
+                drawn = draw()
+                drawn.add_done_callback(finished.put)
+            try:
+                future = finished.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if future is not drawn:
+                index, task = running.pop(future)
+                early[given if window is None else index] = task, future
+                while given in early:
+                    yield early.pop(given)
+                    given += 1
+            elif (entry := future.result()) is None:
+                more = False
+            else:
+                drawn, future = None, pool.submit(work, entry[1])
+                running[future] = entry
+                future.add_done_callback(finished.put)
+
+
+@contextmanager
+def _drawing(items: Iterator[Task]) -> Iterator[Callable[[], Future[Task | None]]]:
+    """A function that asks a thread for the next item, or for None after the last.
+
+    An executor's thread would keep Python from exiting for as long as a read blocks.
+    """
+    asked: queue.SimpleQueue[Future[Task | None] | None] = queue.SimpleQueue()
+
+    def answer() -> None:
+        for future in iter(asked.get, None):
+            try:
+                future.set_result(next(items, None))
+            except BaseException as error:
+                future.set_exception(error)
+
+    def draw() -> Future[Task | None]:
+        future: Future[Task | None] = Future()
+        asked.put(future)
+        return future
+
+    threading.Thread(target=answer, daemon=True).start()
+    try:
+        yield draw
+    finally:
+        asked.put(None)

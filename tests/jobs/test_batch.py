@@ -165,6 +165,19 @@ def test_a_line_that_keeps_killing_workers_gets_an_error_row(cli, out, in_thread
     assert [row.get("error") for row in load(out)] == ["line 1: its worker died", None]
 
 
+@pytest.mark.parametrize("named", [False, True])
+def test_rows_are_written_and_ctrl_c_is_heard_while_a_pipe_is_idle(out, named):
+    source = "/dev/stdin" if named else "-"
+    command = [FLIPWISE, "batch", source, "--out", out, "--jobs", "1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as run:
+        for number in (1, 2):
+            run.stdin.write(b"?n=7&seed=%d\n" % number)
+            wait_until(lambda number=number: count_rows(out) == number, 30)
+        run.send_signal(signal.SIGINT)
+        assert run.wait(30) == 130 and b"Traceback" not in run.stderr.read()
+    assert [(row["id"], row["status"]) for row in load(out)] == [(1, "optimal"), (2, "optimal")]
+
+
 def test_real_kills_lose_and_double_nothing(out, tmp_path):
     """A worker is killed, then Ctrl-C comes, then the whole run is killed."""
     cases, source = (CASES * 20)[:300], tmp_path / "in.jsonl"

@@ -43,6 +43,37 @@ def test_without_a_window_results_come_as_they_finish():
         assert [task for task, _ in results] == [0]
 
 
+@pytest.mark.parametrize("window", [None, 20])
+def test_results_do_not_wait_for_the_next_task(window):
+    answered, patient = threading.Event(), []
+
+    def tasks():
+        yield 1
+        patient.append(answered.wait(30))
+        yield 2
+
+    with closing(ThreadPool(2)) as pool:
+        results = run_tasks(pool, lambda task, _: -task, tasks(), Deadline(), window)
+        assert next(results)[1].result() == -1
+        answered.set()
+        assert [future.result() for _, future in results] == [-2]
+    assert patient == [True]
+
+
+def test_the_deadline_holds_while_no_task_comes():
+    release = threading.Event()
+    silent = (release.wait(30) for _ in range(1))
+    with closing(ThreadPool(1)) as pool, pytest.raises(OutOfTime):
+        next(run_tasks(pool, misbehave, silent, Deadline(0.1)))
+    assert silent.gi_running
+    release.set()
+
+
+def test_a_failure_to_draw_a_task_reaches_the_caller():
+    with closing(ThreadPool(1)) as pool, pytest.raises(ZeroDivisionError):
+        list(run_tasks(pool, misbehave, (1 // k for k in (1, 0)), Deadline()))
+
+
 def test_closing_stops_running_threads(tmp_path):
     with closing(ThreadPool(1)) as pool, pytest.raises(OutOfTime):
         next(run_tasks(pool, linger, [tmp_path], Deadline(0.2)))
