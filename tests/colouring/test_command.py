@@ -63,7 +63,7 @@ def test_no_time(cli, rows):
     assert (result.code, result.json["status"]) == (3, "unknown")
 
 
-@pytest.mark.parametrize("graph", [b"Bw\n\n", b"\3\2\3\0\3\1\0\1\2\0"])
+@pytest.mark.parametrize("graph", [b"Bw\n", b"\3\2\3\0\3\1\0\1\2\0"])
 def test_a_stream_is_answered_as_it_arrives_and_ctrl_c_stops_sat(graph):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([FLIPWISE, "colour", "-", "--json"], bufsize=0, **pipes) as child:

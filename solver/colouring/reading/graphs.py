@@ -24,6 +24,7 @@ _SAMPLE = 200  # lines
 _FORMATS = "graph6, sparse6, planar_code, plantri ascii, DIMACS or an edge list"
 _JSON = re.compile(r'\[\s*(?:\[|\]$|$)|\{\s*(?:"|$)')
 _TITLE_WORD = re.compile(r"[A-Za-z][a-z]{2,30}")
+_TINY_GRAPH6 = re.compile(rb"[?-~]{1,2}\n")
 _BARRED_PAIR = re.compile(r"\w+\|\w+")
 _FOREIGN = {
     "XML, such as GraphML": re.compile(r"<\?xml|<graphml|<gexf"),
@@ -79,7 +80,9 @@ def read_graphs(
 
 
 def _read_bytes(chunks: Iterator[bytes], source: str) -> Iterator[Graph]:
-    head, chunks = peek(chunks, 4)
+    head, chunks = peek(chunks, 1)
+    if not _TINY_GRAPH6.fullmatch(head):  # which must not wait for the graph after it
+        head, chunks = peek(chunks, 4)
     if head.startswith(b">>"):
         head, chunks = peek(chunks, len(b">>graph6<<"))
     if head.startswith((b"PK\x03\x04", b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd", b"\x89PNG")):
