@@ -5,11 +5,13 @@ import threading
 import time
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import FlipwiseError, InputError, quote
+from flipwise.solver.common.threads import in_thread
 from flipwise.solver.jobs.pool import Result, Task, Work, WorkerLost
 
 CONNECT_SECONDS = 10.0
@@ -108,17 +110,8 @@ def _connect(address: str, name: str, deadline: Deadline) -> Any:
         raise InputError("a scheduler needs Dask: pip install 'flipwise[cluster]'") from None
     if not isinstance(address, str) or not address.strip():
         raise InputError("the scheduler's address is empty: give one like tcp://HOST:8786")
-    attempt: Future[Any] = Future()
-
-    def connect() -> None:  # in a thread, so that the deadline can cut the wait short
-        try:
-            attempt.set_result(
-                Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
-            )
-        except Exception as error:
-            attempt.set_exception(error)
-
-    threading.Thread(target=connect, daemon=True).start()
+    connect = partial(Client, address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+    attempt: Future[Any] = in_thread(connect, daemon=True)  # so the deadline can cut the wait short
     try:
         while not attempt.done():
             deadline.check()

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import FlipwiseError
+from flipwise.solver.common.threads import settle
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -88,10 +89,7 @@ def _drawing(items: Iterator[Task]) -> Iterator[Callable[[], Future[Task | None]
 
     def answer() -> None:
         for future in iter(asked.get, None):
-            try:
-                future.set_result(next(items, None))
-            except BaseException as error:
-                future.set_exception(error)
+            settle(future, lambda: next(items, None))
 
     def draw() -> Future[Task | None]:
         future: Future[Task | None] = Future()

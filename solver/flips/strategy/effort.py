@@ -1,6 +1,5 @@
 """What one solve may spend, and running its work so that the caller can leave on time."""
 
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime, quote
+from flipwise.solver.common.threads import in_thread
 from flipwise.solver.flips.choices import Engine
 from flipwise.solver.flips.engines.problem import TooLarge
 
@@ -45,16 +45,7 @@ def attempt(work: Work, effort: Effort) -> None:
 def alongside(work: Work, effort: Effort) -> Iterator[Future[None]]:
     """Attempt the work in another thread for as long as the block lasts."""
     effort = effort.share()
-    outcome: Future[None] = Future()
-
-    def run() -> None:
-        try:
-            attempt(work, effort)
-            outcome.set_result(None)
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run).start()
+    outcome = in_thread(lambda: attempt(work, effort))
     try:
         yield outcome
     finally:
