@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import combinations, count
 
-from flipwise.solver.flips.model import Diagonal, Puzzle, polygon_sides
+from flipwise.solver.flips.model.puzzle import Diagonal, Puzzle, polygon_sides
 
 State = tuple[int, int, int]  # bit sets of diagonals: those present, the red ones, the wild ones
 

@@ -3,10 +3,10 @@
 import random
 from dataclasses import replace
 
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.game import game_puzzle
-from flipwise.solver.flips.model import Diagonal, Puzzle
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.game import game_puzzle
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import Diagonal, Puzzle
 
 
 def random_triangulation(n: int, rng: random.Random) -> tuple[Diagonal, ...]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 
 PUZZLE_HELP = "A game link such as '?n=9&seed=42', a JSON puzzle or saved game, or - for stdin."
 

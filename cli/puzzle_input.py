@@ -10,7 +10,7 @@ from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import read_input, source_name
 
 if TYPE_CHECKING:
-    from flipwise.solver.flips.model import Puzzle
+    from flipwise.solver.flips.model.puzzle import Puzzle
 
 PuzzleArgument = Annotated[
     str | None, typer.Argument(metavar="PUZZLE", help=PUZZLE_HELP, show_default=False)

@@ -25,16 +25,16 @@ if TYPE_CHECKING:
     from flipwise.solver.figures.triangles import Triangles as Triangles
     from flipwise.solver.figures.triangles import triangles as triangles
     from flipwise.solver.flips.certify import certify as certify
-    from flipwise.solver.flips.choices import Engine as Engine
-    from flipwise.solver.flips.choices import Rule as Rule
     from flipwise.solver.flips.generate import Generated as Generated
     from flipwise.solver.flips.generate import generate as generate
     from flipwise.solver.flips.hints.hint import Hint as Hint
     from flipwise.solver.flips.hints.hint import hint as hint
-    from flipwise.solver.flips.model import Flip as Flip
-    from flipwise.solver.flips.model import Puzzle as Puzzle
+    from flipwise.solver.flips.model.choices import Engine as Engine
+    from flipwise.solver.flips.model.choices import Rule as Rule
+    from flipwise.solver.flips.model.puzzle import Flip as Flip
+    from flipwise.solver.flips.model.puzzle import Puzzle as Puzzle
+    from flipwise.solver.flips.model.solution import Solution as Solution
     from flipwise.solver.flips.reading.puzzles import read_puzzle as read_puzzle
-    from flipwise.solver.flips.solution import Solution as Solution
     from flipwise.solver.flips.solve import solve as solve
     from flipwise.solver.flips.verify import Verdict as Verdict
     from flipwise.solver.flips.verify import verify as verify
@@ -58,16 +58,16 @@ _HOMES = {
     "Triangles": "figures.triangles",
     "triangles": "figures.triangles",
     "certify": "flips.certify",
-    "Engine": "flips.choices",
-    "Rule": "flips.choices",
+    "Engine": "flips.model.choices",
+    "Rule": "flips.model.choices",
     "Generated": "flips.generate",
     "generate": "flips.generate",
     "Hint": "flips.hints.hint",
     "hint": "flips.hints.hint",
-    "Flip": "flips.model",
-    "Puzzle": "flips.model",
+    "Flip": "flips.model.puzzle",
+    "Puzzle": "flips.model.puzzle",
     "read_puzzle": "flips.reading.puzzles",
-    "Solution": "flips.solution",
+    "Solution": "flips.model.solution",
     "solve": "flips.solve",
     "Verdict": "flips.verify",
     "verify": "flips.verify",

@@ -12,7 +12,7 @@ from benchmarks.baselines import bidirectional_bfs, run_baseline, textbook_sat
 from benchmarks.harness import Process, Row, run_flipwise, timed
 from benchmarks.instances import random_pair
 from flipwise.solver import Puzzle, solve
-from flipwise.solver.flips.game import GAME_SIZES, game_puzzle
+from flipwise.solver.flips.model.game import GAME_SIZES, game_puzzle
 from flipwise.solver.flips.warm import warm_up
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Row
 from benchmarks.suites.flips import solve_process
-from flipwise.solver.flips.game import game_puzzle
+from flipwise.solver.flips.model.game import game_puzzle
 
 
 def run(quick: bool) -> Iterator[Row]:

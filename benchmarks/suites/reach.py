@@ -13,7 +13,7 @@ from benchmarks.baselines import bidirectional_bfs, run_baseline, textbook_sat
 from benchmarks.harness import Row
 from benchmarks.instances import random_pair
 from flipwise.solver import Puzzle, solve
-from flipwise.solver.flips.game import game_puzzle
+from flipwise.solver.flips.model.game import game_puzzle
 from flipwise.solver.flips.warm import warm_up
 
 SIZES = {

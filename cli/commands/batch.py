@@ -7,7 +7,7 @@ import typer
 from flipwise.cli.console import Exit, note, plural, progress_bar
 from flipwise.cli.options import JobsOption, RuleOption, SchedulerOption
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 
 EXAMPLE = "echo '?n=9&seed=42' | flipwise batch - --out results.jsonl"
 

@@ -12,7 +12,7 @@ from flipwise.cli.console import Exit, interruptible, note, plural, print_json, 
 from flipwise.cli.options import JobsOption, JsonOption, RuleOption, SchedulerOption
 from flipwise.solver.common.errors import OutOfTime
 from flipwise.solver.common.files import cache_folder
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 
 if TYPE_CHECKING:
     from flipwise.solver import Census

@@ -16,7 +16,7 @@ from flipwise.cli.puzzle_input import (
     load_puzzle,
 )
 from flipwise.solver.common.files import check_writable, write_atomic
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 
 EXAMPLE = "flipwise encode '?n=9&seed=42' --horizon 8"
 

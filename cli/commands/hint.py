@@ -18,7 +18,7 @@ from flipwise.cli.puzzle_input import (
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import check_writable, write_atomic
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 
 if TYPE_CHECKING:
     from flipwise.solver.flips.hints.hint import Hint

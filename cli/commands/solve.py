@@ -19,7 +19,7 @@ from flipwise.cli.puzzle_input import (
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.errors import Unwinnable
 from flipwise.solver.common.files import check_writable, write_atomic
-from flipwise.solver.flips.choices import Engine, Rule
+from flipwise.solver.flips.model.choices import Engine, Rule
 
 EXAMPLE = "flipwise solve '?n=9&seed=42'"
 

@@ -18,7 +18,7 @@ from flipwise.cli.puzzle_input import (
 )
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import read_input
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 
 if TYPE_CHECKING:
     from flipwise.solver.flips.verify import Verdict

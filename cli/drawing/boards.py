@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 from flipwise.cli.drawing import svg
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.model import Diagonal, Flip, Puzzle
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle
 
 _NIGHT, _BOARD, _RIM, _INK, _FAINT = "#10141f", "#1a2133", "#8792ad", "#e8ecf5", "#414b63"
 _COLOURS = {"white": "#f5f7fb", "green": "#3ddc84", "red": "#ff5c5c"}

@@ -9,7 +9,7 @@ from flipwise import solver
 from flipwise.cli.service import requests
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.flips.choices import Rule, choose
+from flipwise.solver.flips.model.choices import Rule, choose
 
 WARM_UP = f"{__name__}:warm_up"
 

@@ -15,8 +15,8 @@ from flipwise.solver.census.tally import Tally
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import whole_number
-from flipwise.solver.flips.choices import Rule, choose
-from flipwise.solver.flips.model import Puzzle
+from flipwise.solver.flips.model.choices import Rule, choose
+from flipwise.solver.flips.model.puzzle import Puzzle
 from flipwise.solver.jobs.cluster import ClusterPool
 from flipwise.solver.jobs.local import ThreadPool, count_jobs
 from flipwise.solver.jobs.pool import Pool, Progress, run_tasks

@@ -7,7 +7,7 @@ from typing import Any
 
 from flipwise.solver.census.tally import Tally
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.jobs.journal import Journal
 
 FORMAT_VERSION = 1

@@ -11,7 +11,7 @@ import psutil
 
 from flipwise.solver.census.catalogue import catalan, count_classes
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 
 MAX_VERTICES = 20  # numbers fit 32 bits, and keys 64
 

@@ -16,7 +16,7 @@ from flipwise.solver.census.colourings import meetings
 from flipwise.solver.census.maze import maze_levels
 from flipwise.solver.census.tally import HARDEST_KEPT, Tally
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 
 Weights = NDArray[np.int64]
 

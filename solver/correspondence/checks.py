@@ -10,7 +10,7 @@ from typing import Any
 
 from flipwise.solver.common.errors import CheckFailed
 from flipwise.solver.correspondence.sphere import Sphere
-from flipwise.solver.flips.model import Flip
+from flipwise.solver.flips.model.puzzle import Flip
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from flipwise.solver.correspondence.paths import path_under, some_colouring, tab
 from flipwise.solver.correspondence.result import Correspondence as Correspondence
 from flipwise.solver.correspondence.signing import Failure, Move, find_signs
 from flipwise.solver.correspondence.sphere import glue
-from flipwise.solver.flips.model import Puzzle
+from flipwise.solver.flips.model.puzzle import Puzzle
 from flipwise.solver.flips.reading.moves import read_moves
 from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
 

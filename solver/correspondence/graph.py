@@ -24,7 +24,7 @@ from flipwise.solver.correspondence.paths import path_under, some_colouring
 from flipwise.solver.correspondence.pieces import Face, split, triangulate
 from flipwise.solver.correspondence.result import FORMAT_VERSION, Correspondence
 from flipwise.solver.correspondence.sphere import glue
-from flipwise.solver.flips.model import Diagonal, Flip, Puzzle
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle
 from flipwise.solver.flips.solve import solve
 
 MAX_VERTICES = 5_000

@@ -11,7 +11,7 @@ from flipwise.solver.correspondence.sphere import Sphere
 from flipwise.solver.correspondence.views import canonical
 from flipwise.solver.flips.building.ears import coloured_path
 from flipwise.solver.flips.colourings import common_colourings
-from flipwise.solver.flips.model import Flip, Puzzle
+from flipwise.solver.flips.model.puzzle import Flip, Puzzle
 from flipwise.solver.flips.solve import solve_coloured
 
 MAX_ROWS = 100_000

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from flipwise.solver.correspondence.checks import Check
 from flipwise.solver.correspondence.signing import Failure
 from flipwise.solver.correspondence.sphere import Sphere
-from flipwise.solver.flips.model import Flip, Puzzle
+from flipwise.solver.flips.model.puzzle import Flip, Puzzle
 
 FORMAT_VERSION = 1
 

@@ -8,8 +8,8 @@ earlier ones. Ties are kept in a union-find forest with a sign on each link.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flipwise.solver.flips.board import Board
-from flipwise.solver.flips.model import Diagonal, Flip, Puzzle, Triangle, triangles
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle, Triangle, triangles
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ sphere, the start's triangles turn with the polygon's numbering and the target's
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from flipwise.solver.flips.model import Puzzle, polygon_sides, triangles
+from flipwise.solver.flips.model.puzzle import Puzzle, polygon_sides, triangles
 
 Half = Literal["start", "target"]
 

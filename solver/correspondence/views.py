@@ -8,7 +8,7 @@ as they do for the corners 0, 1, 2, and - otherwise (Heawood, 1898).
 from collections.abc import Iterable, Mapping, Sequence
 
 from flipwise.solver.correspondence.sphere import Sphere
-from flipwise.solver.flips.model import Triangle
+from flipwise.solver.flips.model.puzzle import Triangle
 
 
 def tait_colours(sphere: Sphere, colouring: Sequence[int]) -> tuple[int, ...]:

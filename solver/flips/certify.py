@@ -10,15 +10,15 @@ from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES, Potential, dema
 from flipwise.solver.flips.bounds.groups import rule_out
 from flipwise.solver.flips.checking import certificate as checker
 from flipwise.solver.flips.checking.evidence import Polygon, Rejected
-from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.colourings import colourings
 from flipwise.solver.flips.engines.problem import Problem
 from flipwise.solver.flips.engines.sat import refutation
-from flipwise.solver.flips.model import FORMAT_VERSION
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import FORMAT_VERSION
+from flipwise.solver.flips.model.solution import Solution
 from flipwise.solver.flips.pieces import Piece, direct_flips, split
-from flipwise.solver.flips.position import Position
 from flipwise.solver.flips.record import Record
-from flipwise.solver.flips.solution import Solution
 from flipwise.solver.flips.strategy.effort import Effort, supervise
 from flipwise.solver.flips.strategy.single import MAX_ENUMERATED_VERTICES, Single
 

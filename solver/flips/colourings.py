@@ -12,10 +12,10 @@ from pysat.solvers import Glucose4
 from flipwise.encodings.vertex_colours import colour_variables, colouring_clauses
 from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.flips.board import Board
 from flipwise.solver.flips.engines.problem import Problem
 from flipwise.solver.flips.many_colourings import many_colourings
-from flipwise.solver.flips.model import Puzzle, polygon_sides
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.puzzle import Puzzle, polygon_sides
 
 _CONFLICTS_A_CALL = 2000
 _FOUND_BY_SAT = 576

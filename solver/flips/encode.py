@@ -6,11 +6,11 @@ from flipwise.encodings.horizon_cnf import HorizonCnf
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES
-from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.engines.problem import Problem, TooLarge
 from flipwise.solver.flips.engines.sat import MAX_FLIP_VARIABLES
-from flipwise.solver.flips.model import FORMAT_VERSION, Puzzle
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Puzzle
 
 MAX_HORIZON = 1000
 

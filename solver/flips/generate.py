@@ -6,9 +6,16 @@ from typing import Any
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime, quote
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.game import GAME_SIZES, SEEDS, Mulberry32, Slots, game_link, game_puzzle
-from flipwise.solver.flips.model import Puzzle
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.game import (
+    GAME_SIZES,
+    SEEDS,
+    Mulberry32,
+    Slots,
+    game_link,
+    game_puzzle,
+)
+from flipwise.solver.flips.model.puzzle import Puzzle
 from flipwise.solver.flips.solve import solve
 
 SIZES = range(4, 64)

@@ -10,7 +10,7 @@ import numpy as np
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.listing import tight_order
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.flips.model import Diagonal
+from flipwise.solver.flips.model.puzzle import Diagonal
 
 _BLOCK = 4096
 _COLOURS = np.arange(4, dtype=np.uint8)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from flipwise.solver.flips.board import Board
-from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.model import Diagonal, Flip, faces
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, faces
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Sequence
 
-from flipwise.solver.flips.model import Flip
+from flipwise.solver.flips.model.puzzle import Flip
 
 
 class Record:

@@ -8,13 +8,13 @@ from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import CheckFailed
 from flipwise.solver.flips.building.ears import coloured_path
 from flipwise.solver.flips.checking.replay import sign_of
-from flipwise.solver.flips.choices import Engine, Rule, choose
 from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.model import Puzzle, triangles
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Engine, Rule, choose
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import Puzzle, triangles
+from flipwise.solver.flips.model.solution import Solution, checked
 from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
 from flipwise.solver.flips.record import Record
-from flipwise.solver.flips.solution import Solution, checked
 from flipwise.solver.flips.strategy.effort import Effort, supervise
 from flipwise.solver.flips.strategy.plan import begin
 from flipwise.solver.flips.strategy.single import Single

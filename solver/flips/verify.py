@@ -6,13 +6,13 @@ from typing import Any
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode, parse_json
 from flipwise.solver.flips.checking.replay import Replay, replay, sign_of
-from flipwise.solver.flips.choices import Rule, choose
-from flipwise.solver.flips.model import FORMAT_VERSION, Puzzle, polygon_sides, triangles
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Rule, choose
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Puzzle, polygon_sides, triangles
+from flipwise.solver.flips.model.solution import Solution
 from flipwise.solver.flips.reading.documents import versioned
 from flipwise.solver.flips.reading.moves import Move, read_moves
 from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
-from flipwise.solver.flips.solution import Solution
 
 MAX_CERTIFICATE_BYTES = 256 * 2**20
 

@@ -2,9 +2,9 @@
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.tiered import hurry
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.game import game_puzzle
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.game import game_puzzle
+from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.record import Record
 from flipwise.solver.flips.strategy.effort import Effort
 from flipwise.solver.flips.strategy.plan import begin

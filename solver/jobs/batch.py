@@ -15,7 +15,7 @@ from typing import BinaryIO
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import open_input, source_name
-from flipwise.solver.flips.choices import Rule, choose
+from flipwise.solver.flips.model.choices import Rule, choose
 from flipwise.solver.jobs.cluster import ClusterPool
 from flipwise.solver.jobs.journal import Journal
 from flipwise.solver.jobs.lines import read_lines

@@ -7,7 +7,7 @@ from typing import Any
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, Unwinnable
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.jobs.lines import Line
 
 FORMAT_VERSION = 1

@@ -11,7 +11,7 @@ from flipwise.solver.census.survey import Block, survey
 from flipwise.solver.census.tally import Tally
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime
-from flipwise.solver.flips.choices import Rule
+from flipwise.solver.flips.model.choices import Rule
 from tests.census.reference import Polygon, triangulations
 from tests.support import rows
 

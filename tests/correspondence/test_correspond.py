@@ -9,9 +9,9 @@ import pytest
 from flipwise.solver import InputError, Puzzle, Rule, correspond, solve
 from flipwise.solver.common.errors import CheckFailed
 from flipwise.solver.correspondence import checks, views
-from flipwise.solver.flips.board import Board
 from flipwise.solver.flips.checking.replay import replay
-from flipwise.solver.flips.model import Flip
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.puzzle import Flip
 from tests.support import DATA, rows
 
 LINK = "?n=9&seed=42"

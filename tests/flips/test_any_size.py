@@ -9,7 +9,7 @@ from flipwise.solver import Deadline, Flip, Puzzle, Rule, solve, verify
 from flipwise.solver.flips.building.ears import coloured_path, without_undoing
 from flipwise.solver.flips.checking.evidence import four_colourings
 from flipwise.solver.flips.colourings import common_colourings
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.solve import solve_coloured
 from tests.flips import reference
 

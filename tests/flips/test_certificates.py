@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.instances import random_pair, wander
 from flipwise.solver import Puzzle, certify, solve, verify
-from flipwise.solver.flips.game import game_puzzle
+from flipwise.solver.flips.model.game import game_puzzle
 from tests.support import DATA, rows
 
 STORED = DATA / "formats" / "certificate-1.json"

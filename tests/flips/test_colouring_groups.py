@@ -11,8 +11,8 @@ from flipwise.solver.flips.bounds import groups, groups_kernel
 from flipwise.solver.flips.bounds.quads import all_quads
 from flipwise.solver.flips.checking.evidence import four_colourings
 from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.game import game_puzzle
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.game import game_puzzle
+from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.strategy import closing
 from tests.support import rows
 

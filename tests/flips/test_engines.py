@@ -13,8 +13,8 @@ from flipwise.solver.flips.bounds.flow import Potential
 from flipwise.solver.flips.checking.replay import replay
 from flipwise.solver.flips.engines.problem import Problem
 from flipwise.solver.flips.engines.search import Search
-from flipwise.solver.flips.game import game_puzzle
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.game import game_puzzle
+from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.record import Record
 from tests.flips import reference
 from tests.support import rows

@@ -16,10 +16,10 @@ from flipwise.solver.flips.bounds.groups import rule_out
 from flipwise.solver.flips.colourings import common_colourings
 from flipwise.solver.flips.engines import cp, sat, search
 from flipwise.solver.flips.engines.problem import Problem, TooLarge
-from flipwise.solver.flips.game import game_puzzle
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.game import game_puzzle
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.solution import checked
 from flipwise.solver.flips.record import Record
-from flipwise.solver.flips.solution import checked
 from flipwise.solver.flips.strategy import closing, divided
 from flipwise.solver.flips.strategy.divided import RESTORING_COSTS
 from flipwise.solver.flips.strategy.effort import Effort
@@ -193,7 +193,7 @@ def test_a_game_puzzle_stays_interpreted_past_the_usual_patience(n, loads):
     script = f"""
 from flipwise.solver import solve
 from flipwise.solver.common import tiered
-from flipwise.solver.flips.game import game_puzzle
+from flipwise.solver.flips.model.game import game_puzzle
 tiered._SpentByThread.patience = 0
 tiered.Tiered._load = lambda *args: print("load")
 solve(game_puzzle({n}, 42))

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.bounds.flow_kernel import rounds
 from flipwise.solver.flips.bounds.quads import Quads, triangle_index
-from flipwise.solver.flips.model import Diagonal, triangles
+from flipwise.solver.flips.model.puzzle import Diagonal, triangles
 
 MAX_FLOW_VERTICES = 128  # 10.7 million quadrilaterals, about 600 MB at the peak
 

@@ -8,11 +8,11 @@ settle on the sequences that remain. It keeps only the quadrilaterals that had f
 import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.flips.board import Board
 from flipwise.solver.flips.bounds.flow import Flow
 from flipwise.solver.flips.bounds.flow_kernel import rounds
 from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.model import Flip
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.puzzle import Flip
 
 _TRACE, _SOME, _WHOLE = 0.001, 0.05, 0.95
 _ROUNDS, _STEP = 100, 0.1

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.tiered import hurry
 from flipwise.solver.flips.building import ears_kernel as k
-from flipwise.solver.flips.model import Diagonal, Flip, ordered, polygon_sides, triangles
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, ordered, polygon_sides, triangles
 from flipwise.solver.flips.record import Record
 
 _VERTICES_A_CALL = 150_000  # about 50 ms of trials

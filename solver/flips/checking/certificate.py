@@ -12,8 +12,8 @@ from typing import Any
 from flipwise.encodings.horizon import Horizon
 from flipwise.solver.flips.checking.evidence import Polygon, Rejected, field, four_colourings
 from flipwise.solver.flips.checking.replay import replay
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.model import Diagonal, Puzzle, faces, triangles
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import Diagonal, Puzzle, faces, triangles
 
 MAX_COLOURED_VERTICES = 64
 

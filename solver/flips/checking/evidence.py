@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipwise.encodings.horizon import Arc, Horizon
-from flipwise.solver.flips.model import Diagonal, polygon_sides, triangles
+from flipwise.solver.flips.model.puzzle import Diagonal, polygon_sides, triangles
 
 Group = list[tuple[int, ...]]
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.model import Diagonal, Flip, Puzzle, Triangle, triangles
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle, Triangle, triangles
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.bounds.flow import Potential
 from flipwise.solver.flips.bounds.quads import cube_of_triangles
-from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.engines import search_kernel as k
 from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.model import Diagonal, triangles
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import Diagonal, triangles
 
 _FIRST_NODES = 1 << 12
 _KEYS = np.frombuffer(np.random.PCG64(0).random_raw(1 << 16), np.int64).reshape(256, 256) >> 1

@@ -10,7 +10,7 @@ from flipwise.encodings.integer_flow import FlowModel
 from flipwise.solver.common.cp_sat import run_cp_sat
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import CheckFailed, OutOfTime
-from flipwise.solver.flips.model import triangles
+from flipwise.solver.flips.model.puzzle import triangles
 
 MAX_FLIP_VARIABLES = 200_000
 

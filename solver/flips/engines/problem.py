@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from flipwise.encodings.horizon import Arc, Horizon
 from flipwise.solver.flips.bounds.flow import Flow, Potential, demand
 from flipwise.solver.flips.bounds.quads import Quads, all_quads
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.model import Diagonal
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import Diagonal
 
 
 class TooLarge(Exception):

@@ -9,11 +9,11 @@ from itertools import pairwise
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.bounds.flow import Potential
-from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.engines import search_kernel
 from flipwise.solver.flips.engines.ball import Ball
 from flipwise.solver.flips.engines.problem import Problem, TooLarge
-from flipwise.solver.flips.model import Flip
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import Flip
 from flipwise.solver.flips.record import Record
 
 MEMORY_BYTES = 780 * 2**20

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from flipwise.solver.flips.model import Flip
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import Flip
 
 Kind = Literal["target", "restore", "unlock", "clear"]
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.hints.explain import Nudge, Step, explain, nudge_for
 from flipwise.solver.flips.hints.memory import recall, remember
-from flipwise.solver.flips.model import FORMAT_VERSION, Diagonal, Flip, Puzzle
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Diagonal, Flip, Puzzle
+from flipwise.solver.flips.model.solution import Solution, Status, status_of
 from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle, with_moves
-from flipwise.solver.flips.solution import Solution, Status, status_of
 from flipwise.solver.flips.solve import Progress, solve_position
 from flipwise.solver.flips.strategy.effort import Effort
 

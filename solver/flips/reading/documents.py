@@ -5,7 +5,7 @@ from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import fold_keys, parse_json, whole_number
-from flipwise.solver.flips.model import FORMAT_VERSION
+from flipwise.solver.flips.model.puzzle import FORMAT_VERSION
 
 _OBJECT = re.compile(r"^[ \t]*+\{(?!\s*+[0-9(\[{])", re.MULTILINE)
 _NEXT_OBJECT = re.compile(r"\}[ \t]*+\n\n*+\{")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode, fold_keys, parse_json
-from flipwise.solver.flips.model import MAX_MOVES, Diagonal, Puzzle, ordered
+from flipwise.solver.flips.model.puzzle import MAX_MOVES, Diagonal, Puzzle, ordered
 from flipwise.solver.flips.reading.documents import json_object, versioned
 from flipwise.solver.flips.reading.links import read_save
 from flipwise.solver.flips.reading.pairs import one_pair

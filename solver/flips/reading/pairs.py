@@ -4,7 +4,7 @@ import re
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode
-from flipwise.solver.flips.model import MAX_MOVES, vertex_pair
+from flipwise.solver.flips.model.puzzle import MAX_MOVES, vertex_pair
 
 DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
 _NUMBER = r"[0-9]{1,9}+(?:\.0++(?![0-9]))?+"

@@ -6,8 +6,8 @@ from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode, parse_json
-from flipwise.solver.flips.board import Board
-from flipwise.solver.flips.model import Puzzle, polygon_size
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.puzzle import Puzzle, polygon_size
 from flipwise.solver.flips.reading.documents import json_object, versioned
 from flipwise.solver.flips.reading.links import is_link, read_game, read_link, read_save
 from flipwise.solver.flips.reading.moves import Move, read_moves

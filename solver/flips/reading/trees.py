@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.flips.model import MAX_VERTICES, Diagonal
+from flipwise.solver.flips.model.puzzle import MAX_VERTICES, Diagonal
 from flipwise.solver.flips.reading.pairs import DASHES
 
 MAX_CHARACTERS = 1_000_000

@@ -7,7 +7,7 @@ in it must count as moves, and be refused.
 import re
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.flips.model import MAX_MOVES
+from flipwise.solver.flips.model.puzzle import MAX_MOVES
 from flipwise.solver.flips.reading.pairs import typed_pairs
 
 MAX_LINES = 4 * MAX_MOVES

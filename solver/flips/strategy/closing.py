@@ -7,13 +7,13 @@ from importlib import import_module
 import numpy as np
 
 from flipwise.encodings.horizon import Arc
-from flipwise.solver.flips.board import Board
 from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES, Flow, Potential
 from flipwise.solver.flips.building.dive import dive
-from flipwise.solver.flips.choices import Engine, Rule
 from flipwise.solver.flips.engines.problem import Problem, TooLarge
 from flipwise.solver.flips.engines.search import Search
-from flipwise.solver.flips.model import Flip
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.choices import Engine, Rule
+from flipwise.solver.flips.model.puzzle import Flip
 from flipwise.solver.flips.record import Record
 from flipwise.solver.flips.strategy.effort import Effort, attempt
 

@@ -12,10 +12,10 @@ from functools import partial
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.tiered import linger
 from flipwise.solver.flips.building.ears import reverse
-from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.game import GAME_SIZES
-from flipwise.solver.flips.model import Flip
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.game import GAME_SIZES
+from flipwise.solver.flips.model.puzzle import Flip
 from flipwise.solver.flips.pieces import direct_flips, split
 from flipwise.solver.flips.record import Record
 from flipwise.solver.flips.strategy.closing import bound, close

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime, quote
 from flipwise.solver.common.threads import in_thread
-from flipwise.solver.flips.choices import Engine
 from flipwise.solver.flips.engines.problem import TooLarge
+from flipwise.solver.flips.model.choices import Engine
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.1

@@ -5,9 +5,9 @@ from dataclasses import replace
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import Unwinnable
 from flipwise.solver.flips.building.ears import reverse, without_undoing
-from flipwise.solver.flips.choices import Rule
 from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.position import Position
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.record import Record
 from flipwise.solver.flips.strategy.closing import close
 from flipwise.solver.flips.strategy.divided import Divided

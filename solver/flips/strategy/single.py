@@ -9,9 +9,9 @@ from flipwise.solver.common.errors import CheckFailed
 from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES, demand
 from flipwise.solver.flips.bounds.groups import Colouring, rule_out
 from flipwise.solver.flips.building.ears import Ears
-from flipwise.solver.flips.choices import Engine, Rule
 from flipwise.solver.flips.colourings import colourings, one_colouring
 from flipwise.solver.flips.engines.problem import Problem
+from flipwise.solver.flips.model.choices import Engine, Rule
 from flipwise.solver.flips.record import Branch, Record
 from flipwise.solver.flips.strategy.closing import close
 from flipwise.solver.flips.strategy.effort import Effort, alongside, attempt

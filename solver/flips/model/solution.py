@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from flipwise.solver.common.errors import CheckFailed, OutOfTime
 from flipwise.solver.flips.checking.replay import replay
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.model import FORMAT_VERSION, Flip, Puzzle, Triangle
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Flip, Puzzle, Triangle
 from flipwise.solver.flips.record import Record
 
 Status = Literal["optimal", "feasible"]

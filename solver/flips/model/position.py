@@ -7,9 +7,9 @@ starting diagonal is wild until it first flips, since the starting signs can be 
 """
 
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.flips.board import Board
-from flipwise.solver.flips.choices import Rule
-from flipwise.solver.flips.model import Diagonal, Flip, Puzzle
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle
 
 
 class Position:

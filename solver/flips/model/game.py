@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from flipwise.solver.flips.board import Board
-from flipwise.solver.flips.model import Diagonal, Puzzle
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.puzzle import Diagonal, Puzzle
 
 GAME_SIZES = range(7, 18)
 SEEDS = range(2**32)

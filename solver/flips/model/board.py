@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from flipwise.solver.flips.model import Diagonal, Flip, ordered, polygon_sides
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, ordered, polygon_sides
 
 
 class Board:

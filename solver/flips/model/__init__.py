@@ -1,0 +1,1 @@
+"""What a puzzle, a position and an answer are, as plain data."""
