@@ -47,7 +47,7 @@ class Ball:
         return int(self._state[k.COUNT])
 
     def begin_round(self, aim: int) -> None:
-        self.aim = aim
+        self.aim = min(aim, k.NEVER - 1)  # a barred flip is due at NEVER
         self._state[[k.CURSOR, k.NEXT_DUE]] = 0, k.NEVER
 
     def grow(self, best: int, work: int, deadline: Deadline) -> None:
