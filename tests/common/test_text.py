@@ -8,7 +8,15 @@ from hypothesis import strategies as st
 
 from flipwise.solver import InputError
 from flipwise.solver.common.errors import quote
-from flipwise.solver.common.text import MAX_NESTING, decode, fold_keys, parse_json, whole_number
+from flipwise.solver.common.text import (
+    MAX_NESTING,
+    decode,
+    decode_stream,
+    fold_keys,
+    near_misses,
+    parse_json,
+    whole_number,
+)
 
 
 @pytest.mark.parametrize(
@@ -19,11 +27,56 @@ def test_decode(encoding, end):
     assert decode(f"Zo\u00eb{end}a\u00a0b{end}".encode(encoding)) == "Zo\u00eb\na b\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["", "{}", "1-4", "a café", "é è\n", "São,1\n", "“a” “b”\n"])
+def test_short_files(text, encoding):
+    assert decode(text.encode(encoding)) == text
+    assert decode(f"{text}\x1a".encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_a_stream_may_be_cut_anywhere(encoding, end):
+    text = "a b\nc d\nZürich Genève\né"
+    data = text.replace("\n", end).encode(encoding)
+    for cut in range(0, len(data), 4 if encoding == "utf-32" else 1):
+        assert "".join(decode_stream([data[:cut], data[cut:]])) == text
+
+
+def test_a_stream_gives_a_line_before_the_next_is_asked_for():
+    chunks = iter([b"A_\n", b"Bw\n"])
+    assert next(decode_stream(chunks)) == "A_\n" and next(chunks) == b"Bw\n"
+
+
+@pytest.mark.parametrize(
+    ("chunks", "message"),
+    [
+        ([b"Z\xc3\xbcrich Bern\r\n# caf\xe9\r\n"], "a, line 2: the byte 0xE9 is not valid UTF-8"),
+        ([b"1 2\n", b"\xc3\xbc 3\n", b"\n\xe9 4\n"], "a, line 4: the byte 0xE9"),
+        ([b"\xe9 4\n", b"\xc3\xbc 3\n"], "a, line 2: this is UTF-8"),
+        ([b"1 2\n3 \x81\n"], "a, line 2: the byte 0x81"),
+        ([b"\xe9 4\n", b"1 2\n3 \x81\n"], "a, line 3: the byte 0x81"),
+        (["\n{}".encode("utf-16")[:-1]], "a, line 2: the byte 0x7D is not valid UTF-16"),
+        ([b"1 2\n" * 50 + b"\0"], "a, line 51: a zero byte"),
+        ([b"PK\x03\x04\0\0"], "a is not text"),
+    ],
+)
+def test_bad_bytes_are_named(chunks, message):
+    with pytest.raises(InputError, match=message):
+        list(decode_stream(chunks, "a"))
+
+
+def test_near_misses():
+    known = ("n", "start", "target", "moves", "time_limit")
+    for key, name in [("traget", "target"), ("move", "moves"), ("Startt", "start"),
+                      ("movez", "moves"), ("timeLimit", "time_limit")]:  # fmt: skip
+        assert near_misses([key], known, "a") == (f"a: {key!r} is ignored. Did you mean {name!r}?",)
+    assert near_misses(["Target", "id", "m", "status", "title", "notes", 7], known, "a") == ()
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"PK\x03\x04\0\0", "a.json is not text: byte 4"),
-        ("{}".encode("utf-16")[:-1], "a.json is not valid utf-16"),
         (" \n", "a.json is empty"),
         ('{\n"a": }', "line 2, column 6"),
         ("[NaN]", "NaN is not a number"),
@@ -46,7 +99,7 @@ def test_nesting_counts_brackets_outside_strings_only():
 @given(st.binary() | st.text('[]{}":,\\01.e-nul '))
 def test_only_input_error_comes_out(data):
     with suppress(InputError):
-        assert parse_json(data) == json.loads(decode(data))
+        assert parse_json(decode(data)) == json.loads(decode(data))
 
 
 def test_fold_keys():
