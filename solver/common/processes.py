@@ -1,0 +1,176 @@
+"""Work in another process, which can be killed. Isolation, batches and the service all use it.
+
+loky starts the process: a fresh interpreter that never imports the caller's script. Each worker
+has a pipe of its own, because the executors of loky, pebble and the standard library share one,
+and hang or fail every task when a worker is killed while it writes.
+
+A worker ends when that pipe closes, so it does not outlive its parent. A thread notices this, so
+native code that holds the interpreter lock must be run in slices.
+"""
+
+import multiprocessing
+import os
+import pickle
+import queue
+import signal
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from typing import TypeVar, cast
+
+import psutil
+from loky.backend import get_context
+from loky.backend import resource_tracker as loky_tracker
+
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import FlipwiseError
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.02
+_STARTING = threading.Lock()
+
+
+class WorkerLost(FlipwiseError):
+    """A worker died. If it had not `begun` the work, the work is not to blame."""
+
+    begun = True
+
+
+class Worker:
+    """One process, for one thread's calls. Close it after use, and after `call` has killed it."""
+
+    def __init__(self, environment: Mapping[str, str] | None = None) -> None:
+        self._pipe, theirs = multiprocessing.Pipe()
+        environment = {"PYTHONSAFEPATH": "1", **(environment or {})}  # no imports from the cwd
+        self._process = get_context("loky").Process(
+            target=_serve, args=(theirs,), env=environment, daemon=True
+        )
+        with theirs, _starting():
+            self._process.start()
+        self.pid: int = self._process.pid
+        self._handle = psutil.Process(self.pid)
+
+    @property
+    def alive(self) -> bool:
+        return bool(self._process.is_alive())
+
+    def call(
+        self,
+        work: Callable[[Deadline], T],
+        deadline: Deadline,
+        grace: float = 0.0,
+        watch: Callable[[], None] = lambda: None,
+    ) -> T:
+        """What `work(deadline)` returns or raises in the worker.
+
+        A worker that is silent `grace` seconds after the deadline is killed, with `OutOfTime`.
+        `watch` is called while waiting, and kills the worker too if it raises.
+        """
+        job, begun, last_chance = pickle.dumps((work, deadline.remaining())), False, None
+        try:
+            self._pipe.send_bytes(job)
+            while True:
+                if self._pipe.poll(_POLL_SECONDS):
+                    if reply := self._pipe.recv_bytes():
+                        break
+                    begun = True
+                watch()
+                if last_chance is None and deadline.expired():
+                    self._pipe.send_bytes(b"")
+                    last_chance = Deadline(grace)
+                if last_chance is not None:
+                    last_chance.check()
+        except (EOFError, OSError):
+            self.close()
+            lost = WorkerLost(f"the worker ended with code {self._process.exitcode}")
+            lost.begun = begun
+            raise lost from None
+        except BaseException:
+            self.close()
+            raise
+        error, result = pickle.loads(reply)
+        if error is not None:
+            raise error
+        return cast(T, result)
+
+    def memory(self) -> int:
+        """The resident bytes of the worker and of the processes that it has started."""
+        return sum(self._for_family(lambda member: int(member.memory_info().rss)))
+
+    def close(self) -> None:
+        self._for_family(lambda member: member.kill())
+        self._process.join()
+        self._pipe.close()
+
+    def _for_family(self, action: Callable[[psutil.Process], T]) -> list[T]:
+        results = []
+        with suppress(psutil.Error):
+            for member in [self._handle, *self._handle.children(recursive=True)]:
+                with suppress(psutil.Error):
+                    results.append(action(member))
+        return results
+
+
+def call_isolated(deadline: Deadline, function: Callable[..., T], *args: object) -> T:
+    """`function(*args)` in a worker of its own. Raises `OutOfTime` at the deadline."""
+    deadline.check()
+    with closing(Worker()) as worker:
+        return worker.call(partial(_heedless, partial(function, *args)), deadline)
+
+
+def _heedless(function: Callable[[], T], deadline: Deadline) -> T:
+    return function()
+
+
+@contextmanager
+def _starting() -> Iterator[None]:
+    """Let a child be born deaf to the terminal's Ctrl-C, and to any parent.
+
+    `multiprocessing` forbids children to its own workers, and to Dask's, lest they be orphaned.
+    """
+    parent = multiprocessing.current_process()
+    with _STARTING, ExitStack() as undo:
+        undo.callback(setattr, parent, "daemon", parent.daemon)
+        parent.daemon = False
+        if hasattr(signal, "pthread_sigmask"):
+            loky_tracker.ensure_running()  # each of these would unblock the signal
+            resource_tracker.ensure_running()
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
+
+
+def _serve(pipe: Connection) -> None:
+    """The inside of a worker. It sends an empty message as it begins a job, and then the reply."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # what a solver prints must stay out of the parent's results
+    jobs: queue.SimpleQueue[tuple[bytes, Deadline]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(pipe, jobs), daemon=True).start()
+    with suppress(OSError):
+        while True:
+            job, wanted = jobs.get()
+            pipe.send_bytes(b"")
+            try:
+                work, seconds = pickle.loads(job)
+                reply = pickle.dumps((None, work(wanted.within(seconds))))
+            except Exception as error:
+                error.add_note(f"In the worker:\n{traceback.format_exc()}")
+                reply = pickle.dumps((error, None))
+            pipe.send_bytes(reply)
+
+
+def _listen(pipe: Connection, jobs: queue.SimpleQueue[tuple[bytes, Deadline]]) -> None:
+    """An empty message brings the deadline of the last job forward."""
+    wanted = Deadline()
+    with suppress(EOFError, OSError):
+        while True:
+            if job := pipe.recv_bytes():
+                jobs.put((job, wanted := Deadline()))
+            else:
+                wanted.cancel()
+    os._exit(0)  # the parent has gone
