@@ -9,7 +9,6 @@ from flipwise.solver.colouring.blame import shrink
 from flipwise.solver.colouring.check import check_colouring, check_refutation
 from flipwise.solver.colouring.counting import count_colourings
 from flipwise.solver.colouring.graph import Graph
-from flipwise.solver.colouring.listing import list_colourings
 from flipwise.solver.colouring.reading.graphs import GraphLike, as_graph
 from flipwise.solver.colouring.region import Region
 from flipwise.solver.colouring.search import search
@@ -19,6 +18,7 @@ from flipwise.solver.common.text import whole_number
 
 FORMAT_VERSION = 1
 MAX_LISTED_COLOURS = 2_000_000  # colourings times vertices
+_BLOCK = 256  # colourings checked between looks at the clock
 _LONGEST_JSON_NUMBER = 10**4000  # Python's own JSON reader refuses not much more
 
 Colours = dict[Hashable, int]
@@ -143,10 +143,13 @@ def _explain(graph: Graph, fix: Mapping[int, int], region: Region, deadline: Dea
 def _with_list(
     result: Colouring, graph: Graph, fix: Mapping[int, int], deadline: Deadline
 ) -> Colouring:
+    from flipwise.solver.colouring.listing import colouring_blocks
+
     listed: list[Colours] = []
     most, unfinished = MAX_LISTED_COLOURS // max(graph.n, 1), None
     try:
-        for colours in list_colourings(graph, fix, deadline):
+        blocks = colouring_blocks(graph, fix, deadline, min(most + 1, _BLOCK))
+        for colours in (colours for block in blocks for colours in block.T.tolist()):
             if len(listed) == most:
                 unfinished = f"the list stops at {most:,} colourings, the limit at this size"
                 break

@@ -10,6 +10,7 @@ from flipwise.solver import Deadline, InputError, OutOfTime, colour
 from flipwise.solver.colouring import greedy, sat, search, sweep
 from flipwise.solver.colouring.check import check_colouring, check_refutation
 from flipwise.solver.colouring.graph import Graph
+from flipwise.solver.colouring.listing import colouring_blocks
 from flipwise.solver.colouring.planar import four_colour
 from flipwise.solver.colouring.region import Region
 from flipwise.solver.common.errors import CheckFailed
@@ -90,6 +91,21 @@ def test_a_list_past_the_limit_says_so(monkeypatch):
     result = colour(nx.icosahedral_graph(), all_colourings=True)
     assert (len(result.colourings), result.count) == (5, None)
     assert "stops at 5" in result.unfinished
+
+
+@pytest.mark.parametrize("size", [1, 7, 4096])
+def test_blocks_hold_each_colouring_once(size):
+    edges = delaunay(24).tolist()
+    blocks = list(colouring_blocks(Graph.of(range(24), edges), {5: 2}, Deadline(), size))
+    assert all(block.shape == (24, size) for block in blocks[:-1])
+    found = [dict(enumerate(colours)) for block in blocks for colours in block.T.tolist()]
+    assert all(proper(edges, colours) and colours[5] == 2 for colours in found)
+    assert len(found) == len(set(map(partition, found))) == colour(edges, count=True).count
+
+
+def test_a_long_forced_chain_is_listed_without_branching():
+    edges = [(v, v + step) for step in (1, 2, 3) for v in range(5000 - step)]
+    assert colour(edges, all_colourings=True).count == 1
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2])
