@@ -10,9 +10,9 @@ from contextlib import suppress
 
 from flipwise.encodings import graph_colouring as cnf
 from flipwise.solver.colouring.region import Region
-from flipwise.solver.colouring.sat import Sat, run_job
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import OutOfTime
+from flipwise.solver.common.sat import Sat
 
 _MOST_SECONDS = 5.0
 _CONFLICTS = 20_000  # for each vertex that might be dropped
@@ -26,7 +26,7 @@ def shrink(region: Region, deadline: Deadline) -> tuple[Region, bool]:
     best = region, False
     share = deadline.within(min(_MOST_SECONDS, deadline.remaining() / 2))
     with suppress(OutOfTime):
-        for smaller in run_job(_smaller_parts, len(region.edges), share, region):
+        for smaller in _smaller_parts(share, region):
             best = smaller
     return best
 
@@ -43,17 +43,18 @@ def _smaller_parts(deadline: Deadline, region: Region) -> Iterator[tuple[Region,
             sorted({vertex_of[literal] for literal in literals})
         )
 
-    with Sat(cnf.clauses(n, region.edges, guarded=True)) as sat:
+    with Sat(deadline) as sat:
+        sat.add(cnf.clauses(n, region.edges, guarded=True))
         if not region.fix:
             for colour, v in enumerate(region.clique()):
-                sat.solver.add_clause([-cnf.present(n, v), cnf.has(v, colour)])
+                sat.add([[-cnf.present(n, v), cnf.has(v, colour)]])
         needed: list[int] = []
         doubtful, minimal = list(vertex_of), True
         tried = None  # at first nothing is dropped; then the vertices furthest out go first
         while True:
-            verdict = sat.solve(needed + doubtful, deadline, _CONFLICTS if tried else float("inf"))
+            verdict = sat.solve(needed + doubtful, _CONFLICTS if tried else float("inf"))
             if verdict is False:
-                used = set(sat.solver.get_core() or needed + doubtful)
+                used = set(sat.core or needed + doubtful)
                 doubtful = [literal for literal in doubtful if literal in used]
                 yield part(needed + doubtful), False
             elif tried:

@@ -3,15 +3,15 @@
 A refutation is repeated by another solver on another encoding: two bits for each vertex.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from operator import eq
 
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.region import Region
-from flipwise.solver.colouring.sat import Sat, run_job
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import CheckFailed
+from flipwise.solver.common.sat import Sat
 
 
 def check_colouring(graph: Graph, fix: Mapping[int, int], colours: Sequence[int]) -> None:
@@ -35,11 +35,11 @@ def check_refutation(
             raise CheckFailed("the subgraph to blame has an edge that the graph lacks")
     if any(fix.get(vertex[i]) != colour for i, colour in region.fix.items()):
         raise CheckFailed("a colour to blame was never fixed")
-    if any(run_job(_colourable, len(region.edges), deadline, region)):
+    if _colourable(deadline, region):
         raise CheckFailed("the subgraph to blame can be coloured")
 
 
-def _colourable(deadline: Deadline, region: Region) -> Iterator[bool]:
+def _colourable(deadline: Deadline, region: Region) -> bool:
     def differs(v: int, colour: int) -> list[int]:
         low, high = 2 * v + 1, 2 * v + 2
         return [-low if colour & 1 else low, -high if colour & 2 else high]
@@ -50,8 +50,7 @@ def _colourable(deadline: Deadline, region: Region) -> Iterator[bool]:
         u, v = max(region.edges, key=lambda edge: len(around[edge[0]] & around[edge[1]]))
         held = dict(zip([u, v, *around[u] & around[v]], range(3), strict=False))
     clauses = (differs(u, c) + differs(v, c) for (u, v), c in product(region.edges, range(4)))
-    with Sat(clauses, "glucose4") as sat:
-        for v, colour in held.items():
-            for literal in differs(v, colour):
-                sat.solver.add_clause([-literal])
-        yield bool(sat.solve([], deadline))
+    with Sat(deadline, solver="glucose4") as sat:
+        sat.add(clauses)
+        sat.add([-literal] for v, colour in held.items() for literal in differs(v, colour))
+        return bool(sat.solve())

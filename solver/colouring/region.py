@@ -1,13 +1,13 @@
 """The exact engine: SAT on a region of the graph, which may be all of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from flipwise.encodings import graph_colouring as cnf
 from flipwise.solver.colouring.graph import Edge
-from flipwise.solver.colouring.sat import Sat
 from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.sat import Sat
 
 _CLIQUE_STARTS = 200
 
@@ -60,22 +60,20 @@ class Region:
 
 def solve_region(
     deadline: Deadline, region: Region, taken: list[tuple[int, int]], conflicts: float
-) -> Iterator[list[int] | Literal["impossible", "undecided"]]:
-    """Yields one outcome: colours that avoid each (vertex, colour) in `taken`, or why not.
+) -> list[int] | Literal["impossible", "undecided"]:
+    """Colours that avoid each (vertex, colour) in `taken`, or why there are none.
 
     "impossible" means that the region has no colouring at all, whatever surrounds it.
     """
     n = len(region.vertices)
-    with Sat(cnf.clauses(n, region.edges)) as sat:
+    with Sat(deadline) as sat:
+        sat.add(cnf.clauses(n, region.edges))
         if taken:
             fixed = region.prescribed() if region.fix else []
-            if sat.solve([*fixed, *(-cnf.has(v, c) for v, c in taken)], deadline, conflicts):
-                yield cnf.decode(n, sat.solver.get_model())
-                return
-        for literal in region.prescribed():
-            sat.solver.add_clause([literal])
-        verdict = sat.solve([], deadline, conflicts)
+            if sat.solve([*fixed, *(-cnf.has(v, c) for v, c in taken)], conflicts):
+                return cnf.decode(n, sat.model)
+        sat.add([literal] for literal in region.prescribed())
+        verdict = sat.solve([], conflicts)
         if verdict and not taken:
-            yield cnf.decode(n, sat.solver.get_model())
-        else:
-            yield "impossible" if verdict is False else "undecided"
+            return cnf.decode(n, sat.model)
+        return "impossible" if verdict is False else "undecided"

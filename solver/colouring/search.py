@@ -12,7 +12,6 @@ from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.greedy import Greedy
 from flipwise.solver.colouring.kempe import BLANK
 from flipwise.solver.colouring.region import Region, solve_region
-from flipwise.solver.colouring.sat import run_job
 from flipwise.solver.common.deadline import Deadline
 
 PATIENCE = 24  # random steps at one gap before SAT is called
@@ -36,7 +35,7 @@ def search(
         wanted = size if 2 * size < len(core) else math.inf
         region, taken = _ball(greedy, core, fix, gap, wanted, deadline)
         conflicts = _BALL_CONFLICTS if taken else math.inf
-        (outcome,) = run_job(solve_region, len(region.edges), deadline, region, taken, conflicts)
+        outcome = solve_region(deadline, region, taken, conflicts)
         if outcome == "impossible":
             return region
         if isinstance(outcome, list):

@@ -7,12 +7,13 @@ import pytest
 from benchmarks.suites.colouring import delaunay, geodesic
 from flipwise.encodings import graph_colouring as cnf
 from flipwise.solver import Deadline, InputError, OutOfTime, colour
-from flipwise.solver.colouring import greedy, sat, search, sweep
+from flipwise.solver.colouring import greedy, search, sweep
 from flipwise.solver.colouring.check import check_colouring, check_refutation
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.listing import colouring_blocks
 from flipwise.solver.colouring.planar import four_colour
 from flipwise.solver.colouring.region import Region
+from flipwise.solver.common import sat
 from flipwise.solver.common.errors import CheckFailed
 
 
@@ -150,7 +151,7 @@ def test_a_planted_colouring_of_a_dense_graph_is_found():
 
 @pytest.mark.parametrize("isolate", [False, True])
 def test_a_small_culprit_is_found_in_a_large_graph(isolate, monkeypatch):
-    monkeypatch.setattr(sat, "ISOLATE_FROM_EDGES", 0 if isolate else 10_000)
+    monkeypatch.setattr(sat, "MOST_CLAUSES_HERE", 0 if isolate else 100_000)
     graph = nx.Graph(delaunay(2000).tolist())
     culprit = nx.relabel_nodes(nx.full_join(nx.cycle_graph(5), nx.path_graph("ab")), "x{}".format)
     graph.update(culprit)
@@ -204,8 +205,12 @@ def test_the_checkers_refuse_wrong_answers():
 
 
 def test_the_encoding_has_one_model_for_each_colouring_of_a_clique():
-    with sat.Sat(cnf.clauses(4, nx.complete_graph(4).edges)) as formula:
-        models = [tuple(cnf.decode(4, model)) for model in formula.solver.enum_models()]
+    models = []
+    with sat.Sat(Deadline()) as formula:
+        formula.add(cnf.clauses(4, nx.complete_graph(4).edges))
+        while formula.solve():
+            models.append(tuple(cnf.decode(4, formula.model)))
+            formula.add([[-literal for literal in formula.model]])
     assert len(models) == len(set(models)) == 24
 
 
