@@ -1,15 +1,16 @@
 """Replay a flip sequence against the rules as they are stated.
 
 The engines track diagonals and wild marks. This checker tracks triangles instead: their signs
-under the signed rule, and the game's three colours under the maze rule.
+under the signed rule, and the game's three colours under the maze rule. It has its own test of
+convexity.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import accumulate, combinations
 
 from flipwise.solver.flips.model.choices import Rule
-from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle, Triangle, triangles
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle, Triangle
 
 
 @dataclass(frozen=True)
@@ -18,19 +19,55 @@ class Replay:
 
     reason: str | None = None
     move: int | None = None  # the first move that is not permitted, from 1
-    signs: dict[Triangle, int] | None = None  # starting signs that permit the sequence
+    signs: dict[Triangle, int] | None = None  # on the puzzle's `origin`; they permit the sequence
     colouring: tuple[int, ...] | None = None
     board: dict[Diagonal, str] = field(default_factory=dict)  # at the end, with the game's colours
     flips: list[Flip] = field(default_factory=list)  # all of them, the puzzle's own included
 
 
+class _NotPermitted(Exception):
+    """Its message says why a flip may not be made."""
+
+
+def replay(
+    puzzle: Puzzle,
+    moves: Iterable[tuple[Diagonal, Diagonal | None]],
+    rule: Rule,
+    steps: Sequence[int] | None = None,
+) -> Replay:
+    """Play the puzzle's own moves and then these, which are numbered from 1.
+
+    `steps` says how many of the moves each parallel step takes.
+    """
+    moves = list(moves)
+    if steps is not None and (sum(steps) != len(moves) or min(steps, default=0) < 0):
+        return Replay(f"the steps hold {sum(steps)} flips, but there are {len(moves)}")
+    openers = range(1, len(moves) + 1) if steps is None else set(accumulate(steps, initial=1))
+    game = _Game(puzzle, rule)
+    played = [*((diagonal, None) for diagonal in puzzle.moves), *moves]
+    for number, (remove, claimed) in enumerate(played, 1 - len(puzzle.moves)):
+        if number < 1 or number in openers:
+            game.made_in_step.clear()
+        try:
+            game.flip(remove, claimed)
+        except _NotPermitted as refusal:
+            return Replay(str(refusal), number)
+    if (shortfall := game.shortfall()) or game.signs is None:
+        return Replay(shortfall, board=game.colours, flips=game.flips)
+    signs = game.signs.starting()
+    return Replay(None, None, signs, colouring_of(puzzle.n, signs), game.colours, game.flips)
+
+
 class _Signs:
-    """Signs as far as the flips have forced them: each is a starting sign, or its opposite."""
+    """Signs as far as they are forced: each is a starting sign or its opposite, or is known.
+
+    A sign is a pair of an unknown's index and a factor. The last unknown is the constant 1.
+    """
 
     def __init__(self, start: list[Triangle]) -> None:
         self.start = start
         self.of = {triangle: (index, 1) for index, triangle in enumerate(start)}
-        self.tied = [(index, 1) for index in range(len(start))]
+        self.tied = [(index, 1) for index in range(len(start) + 1)]
 
     def resolve(self, index: int, sign: int) -> tuple[int, int]:
         while self.tied[index][0] != index:
@@ -40,67 +77,138 @@ class _Signs:
             index, sign = above, sign * step * further
         return index, sign
 
+    def tie(self, first: tuple[int, int], second: tuple[int, int], product: int) -> bool:
+        """Require that two signs have this product. False if they cannot."""
+        (i, s), (j, t) = self.resolve(*first), self.resolve(*second)
+        if i != j:
+            self.tied[j] = (i, s * t * product)
+        return i != j or s * t == product
+
+    def fix(self, triangle: Triangle, sign: int) -> bool:
+        return self.tie((len(self.start), 1), self.of[triangle], sign)
+
     def flip(self, old: list[Triangle], new: list[Triangle]) -> bool:
-        (i, s), (j, t) = (self.resolve(*self.of.pop(triangle)) for triangle in old)
-        if i == j and s != t:
-            return False
-        self.tied[j] = (i, s * t)
-        self.of.update(dict.fromkeys(new, (i, -s)))
-        return True
+        (index, sign), other = map(self.of.pop, old)
+        self.of.update(dict.fromkeys(new, (index, -sign)))
+        return self.tie((index, sign), other, 1)
 
     def starting(self) -> dict[Triangle, int]:
-        return {triangle: self.resolve(i, 1)[1] for i, triangle in enumerate(self.start)}
+        one = self.resolve(len(self.start), 1)[1]
+        return {triangle: one * self.resolve(i, 1)[1] for i, triangle in enumerate(self.start)}
 
 
-def replay(puzzle: Puzzle, moves: Iterable[tuple[Diagonal, Diagonal | None]], rule: Rule) -> Replay:
-    """Play the puzzle's own moves and then these, which are numbered from 1."""
-    label = puzzle.label
-    start = triangles(puzzle.n, puzzle.start)
-    beside: dict[Diagonal, set[Triangle]] = {}
-    for triangle in start:
-        for edge in combinations(triangle, 2):
-            beside.setdefault(edge, set()).add(triangle)
-    white = set(puzzle.start)
-    colours = dict.fromkeys(puzzle.start, "white")
-    reddened: dict[Diagonal, Diagonal] = {}
-    signs: _Signs | None = _Signs(start)
-    flips = []
-    played = [*((diagonal, None) for diagonal in puzzle.moves), *moves]
-    for number, (remove, claimed) in enumerate(played, 1 - len(puzzle.moves)):
-        if remove not in colours:
-            what = "a side of the polygon" if remove in beside else "not on the board"
-            return Replay(f"{label(remove)} is {what}", number)
-        old = sorted(beside.pop(remove))
+class _Game:
+    """The board while a sequence is replayed. `signs` is None once no signs permit the moves."""
+
+    def __init__(self, puzzle: Puzzle, rule: Rule) -> None:
+        self.puzzle, self.rule = puzzle, rule
+        self.forbid, self.keep = set(puzzle.forbid), set(puzzle.keep)
+        start = puzzle.triangles(puzzle.origin)
+        self.beside: dict[Diagonal, set[Triangle]] = {}
+        self._lay(start)
+        self.white = set(puzzle.start)
+        self.colours = {d: "white" if d in self.white else "green" for d in puzzle.origin}
+        self.colours |= dict.fromkeys(puzzle.position.red if puzzle.position else (), "red")
+        self.reddened_by: dict[Diagonal, Diagonal] = {}
+        self.made_in_step: dict[Triangle, Diagonal] = {}
+        self.flips: list[Flip] = []
+        self.signs = None if rule is Rule.FREE else self._first_signs(start)
+
+    def _first_signs(self, start: list[Triangle]) -> _Signs:
+        signs = _Signs(start)
+        for triangle, sign in self.puzzle.signs or ():
+            signs.fix(triangle, sign)
+        for diagonal, colour in self.colours.items():
+            if colour != "white":
+                first, second = (signs.of[triangle] for triangle in self.beside[diagonal])
+                signs.tie(first, second, 1 if colour == "green" else -1)
+        return signs
+
+    def _lay(self, triangles: Iterable[Triangle]) -> None:
+        for triangle in triangles:
+            for edge in combinations(triangle, 2):
+                self.beside.setdefault(edge, set()).add(triangle)
+
+    def flip(self, remove: Diagonal, claimed: Diagonal | None) -> None:
+        label = self.puzzle.label
+        if remove not in self.colours:
+            side = "a side of the polygon" if self.puzzle.points is None else "an edge of the hull"
+            what = side if remove in self.beside else "not on the board"
+            raise _NotPermitted(f"{label(remove)} is {what}")
+        old = sorted(self.beside[remove])
         c, d = sorted({*old[0], *old[1]} - {*remove})
-        if claimed is not None and claimed != (c, d):
-            gives = f"gives {label((c, d))}, not {label(claimed)}"
-            return Replay(f"flipping {label(remove)} {gives}", number)
-        if colours.pop(remove) == "red" and rule is Rule.MAZE:
-            cause = label(reddened[remove])
-            return Replay(f"{label(remove)} is red, since the flip of {cause} beside it", number)
+        self._check_shape(Flip(remove, (c, d)), old, claimed)
         new = [(x, y, z) for x, y, z in (sorted((c, d, end)) for end in remove)]
-        if signs is not None and not signs.flip(old, new):
-            if rule is Rule.SIGNED:
-                why = "have opposite signs, whichever starting signs permit the earlier moves"
-                return Replay(f"the triangles beside {label(remove)} {why}", number)
-            signs = None
-        for edge in combinations(sorted((c, d, *remove)), 2):
-            if edge != remove:
-                beside[edge] = beside.get(edge, set()) - {*old} | {t for t in new if {*edge} < {*t}}
+        self._recolour(Flip(remove, (c, d)))
+        if self.signs is not None and not self.signs.flip(old, new):
+            if self.rule is Rule.SIGNED:
+                why = ", whichever starting signs permit the earlier moves"
+                why = "" if self.puzzle.signs else why
+                raise _NotPermitted(
+                    f"the triangles beside {label(remove)} have opposite signs{why}"
+                )
+            self.signs = None
+        for triangle in old:
+            for edge in combinations(triangle, 2):
+                self.beside[edge].remove(triangle)
+        del self.beside[remove]
+        self._lay(new)
+        self.made_in_step.update(dict.fromkeys(new, remove))
+        self.flips.append(Flip(remove, (c, d)))
+
+    def _check_shape(self, flip: Flip, old: list[Triangle], claimed: Diagonal | None) -> None:
+        """What holds under every rule."""
+        (remove, add), label, grid = flip, self.puzzle.label, self.puzzle.grid
+        if earlier := self.made_in_step.get(old[0]) or self.made_in_step.get(old[1]):
+            both = f"{label(remove)} shares a triangle with {label(earlier)}"
+            raise _NotPermitted(f"{both}, which flips in the same step")
+        if claimed is not None and claimed != add:
+            gives = f"gives {label(add)}, not {label(claimed)}"
+            raise _NotPermitted(f"flipping {label(remove)} {gives}")
+        if grid is not None and not _strictly_convex([grid[v] for v in _in_turn(flip)]):
+            raise _NotPermitted(f"the quadrilateral around {label(remove)} is not strictly convex")
+        if remove in self.keep:
+            raise _NotPermitted(f"{label(remove)} is to be kept")
+        if add in self.forbid:
+            raise _NotPermitted(f"flipping {label(remove)} gives the forbidden {label(add)}")
+
+    def _recolour(self, flip: Flip) -> None:
+        colours, label = self.colours, self.puzzle.label
+        if colours.pop(flip.remove) == "red" and self.rule is Rule.MAZE:
+            cause = self.reddened_by.get(flip.remove)
+            since = f", since the flip of {label(cause)} beside it" if cause else ""
+            raise _NotPermitted(f"{label(flip.remove)} is red{since}")
+        for edge in flip.sides():
             if colours.get(edge) == "green":
-                colours[edge], reddened[edge] = "red", remove
+                colours[edge], self.reddened_by[edge] = "red", flip.remove
             elif colours.get(edge) == "red":
                 colours[edge] = "green"
-        colours[c, d] = "white" if (c, d) in white else "green"
-        flips.append(Flip(remove, (c, d)))
-    if missing := sorted(set(puzzle.target) - colours.keys()):
-        listed = ", ".join(map(label, missing[:5])) + (", ..." if len(missing) > 5 else "")
-        short = f"the sequence stops short of the target, without {listed}"
-        return Replay(short, board=colours, flips=flips)
-    if signs is None or rule is Rule.FREE:
-        return Replay(board=colours, flips=flips)
-    starting = signs.starting()
-    return Replay(None, None, starting, colouring_of(puzzle.n, starting), colours, flips)
+        colours[flip.add] = "white" if flip.add in self.white else "green"
+
+    def shortfall(self) -> str | None:
+        """How the board differs from the target, if it does."""
+        label = self.puzzle.label
+        if missing := sorted(set(self.puzzle.target) - self.colours.keys()):
+            listed = ", ".join(map(label, missing[:5])) + (", ..." if len(missing) > 5 else "")
+            return f"the sequence stops short of the target, without {listed}"
+        for triangle, sign in self.puzzle.target_signs or ():
+            if self.signs is None or not self.signs.fix(triangle, sign):
+                return f"the sequence ends with the wrong sign on the triangle {label(triangle)}"
+        return None
+
+
+def _in_turn(flip: Flip) -> tuple[int, int, int, int]:
+    """The corners of the flip's quadrilateral, going round it."""
+    return flip.remove[0], flip.add[0], flip.remove[1], flip.add[1]
+
+
+def _strictly_convex(corners: Sequence[tuple[int, int]]) -> bool:
+    """Whether a walk round the corners turns the same way at each."""
+    turns = [
+        (bx - ax) * (cy - by) - (by - ay) * (cx - bx)
+        for (ax, ay), (bx, by), (cx, cy) in ((*corners, *corners)[at : at + 3] for at in range(4))
+    ]
+    return min(turns) > 0 or max(turns) < 0
 
 
 def colouring_of(n: int, signs: dict[Triangle, int]) -> tuple[int, ...]:

@@ -1,29 +1,50 @@
-"""A triangulation that can be flipped."""
+"""A triangulation that can be flipped, of a polygon or of a point set."""
 
 from collections.abc import Iterable
 
-from flipwise.solver.flips.model.puzzle import Diagonal, Flip, ordered, polygon_sides
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle, Triangle, ordered, triangles
 
 
 class Board:
-    def __init__(self, n: int, diagonals: Iterable[Diagonal]) -> None:
+    """Keeps, for each edge, the corners that face it. It knows no geometry and no rule."""
+
+    def __init__(
+        self, n: int, diagonals: Iterable[Diagonal], faces: Iterable[Triangle] | None = None
+    ) -> None:
+        """Without `faces`, the vertices are those of a convex polygon."""
         self.n = n
         self.diagonals = set(diagonals)
-        self._neighbours: list[set[int]] = [set() for _ in range(n)]
-        for a, b in (*polygon_sides(n), *self.diagonals):
-            self._neighbours[a].add(b)
-            self._neighbours[b].add(a)
+        self._facing: dict[Diagonal, list[int]] = {}
+        for a, b, c in triangles(n, self.diagonals) if faces is None else faces:
+            self._facing.setdefault((a, b), []).append(c)
+            self._facing.setdefault((a, c), []).append(b)
+            self._facing.setdefault((b, c), []).append(a)
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, diagonals: Iterable[Diagonal] | None = None) -> "Board":
+        """These diagonals on the puzzle's vertices: by default, those before its moves."""
+        diagonals = set(puzzle.origin if diagonals is None else diagonals)
+        return cls(puzzle.n, diagonals, puzzle.triangles(diagonals))
 
     def opposite(self, diagonal: Diagonal) -> Diagonal:
         """The diagonal that a flip would put in this one's place."""
-        return ordered(*self._neighbours[diagonal[0]] & self._neighbours[diagonal[1]])
+        c, d = self._facing[diagonal]
+        return (c, d) if c < d else (d, c)
+
+    def beside(self, edge: Diagonal) -> list[Triangle]:
+        """The two triangles of a diagonal, or the one of a side."""
+        return [(a, b, c) for a, b, c in (sorted((*edge, v)) for v in self._facing[edge])]
+
+    def triangles(self) -> list[Triangle]:
+        return sorted((a, b, c) for (a, b), far in self._facing.items() for c in far if c > b)
 
     def flip(self, diagonal: Diagonal) -> Flip:
         (a, b), (c, d) = flip = Flip(diagonal, self.opposite(diagonal))
         self.diagonals.remove(diagonal)
         self.diagonals.add(flip.add)
-        self._neighbours[a].remove(b)
-        self._neighbours[b].remove(a)
-        self._neighbours[c].add(d)
-        self._neighbours[d].add(c)
+        del self._facing[diagonal]
+        self._facing[flip.add] = [a, b]
+        for end, corner, old, new in ((a, c, b, d), (a, d, b, c), (b, c, a, d), (b, d, a, c)):
+            facing = self._facing[ordered(end, corner)]
+            facing[facing.index(old)] = new
         return flip

@@ -1,12 +1,18 @@
 """Puzzles and flips as plain data. Vertices count from 0 here, whatever the user counts from."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import whole_number
+from flipwise.solver.flips.model.choices import Rule, choose
+from flipwise.solver.flips.model.geometry import strictly_convex
+from flipwise.solver.flips.model.trees import TreeStyle
+
+if TYPE_CHECKING:
+    from flipwise.solver.flips.model.point_set import PointSet
 
 FORMAT_VERSION = 1
 MAX_VERTICES = 5000
@@ -14,6 +20,9 @@ MAX_MOVES = 100_000
 
 Diagonal = tuple[int, int]
 Triangle = tuple[int, int, int]
+Signs = tuple[tuple[Triangle, int], ...]  # each triangle in order, with 1 or -1
+
+_SHOWN = 6  # edges of each list in a repr
 
 
 class Flip(NamedTuple):
@@ -33,12 +42,31 @@ class Flip(NamedTuple):
         return {"remove": [v + base for v in self.remove], "add": [v + base for v in self.add]}
 
 
-@dataclass(frozen=True)
+class Snapshot(NamedTuple):
+    """A board as a player sees it. A diagonal of the start is white; any other is red or green."""
+
+    diagonals: tuple[Diagonal, ...]
+    red: tuple[Diagonal, ...] = ()
+
+
+class Instance(NamedTuple):
+    """Where in a CG:SHOP instance a puzzle comes from."""
+
+    uid: str
+    pair: tuple[int, int]
+    triangulations: int
+
+
+@dataclass(frozen=True, repr=False)
 class Puzzle:
-    """Two triangulations of an `n`-gon, and the diagonals flipped so far.
+    """Two triangulations of an `n`-gon or of `n` points, and the diagonals flipped so far.
 
     `base` is the number that the user gives to vertex 0: messages and JSON add it. `seed` is set
     for a puzzle of the browser game, whose `start` is then in the game's slot order.
+
+    With `points`, the diagonals are the edges inside the hull; the hull's own are dropped if given.
+    `moves` are played from `position` if there is one. No flip may add an edge of `forbid`, or
+    remove one of `keep`.
     """
 
     n: int
@@ -47,30 +75,148 @@ class Puzzle:
     moves: tuple[Diagonal, ...] = ()
     base: int = 0
     seed: int | None = None
+    _: KW_ONLY
+    rule: Rule | None = None
+    points: "PointSet | None" = None
+    position: Snapshot | None = None
+    signs: Signs | None = None
+    target_signs: Signs | None = None
+    forbid: tuple[Diagonal, ...] = ()
+    keep: tuple[Diagonal, ...] = ()
+    trees: TreeStyle | None = field(default=None, compare=False)
+    instance: Instance | None = field(default=None, compare=False)
+    warnings: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "n", polygon_size(self.n))
-        for name in ("start", "target", "moves"):
-            object.__setattr__(self, name, self._diagonals(name, getattr(self, name)))
+        self._settle_vertices()
+        for name in ("start", "target", "moves", "forbid", "keep"):
+            self._set(name, self._diagonals(name, getattr(self, name)))
         if len(self.moves) > MAX_MOVES:
             raise InputError(f"{len(self.moves):,} moves are past the limit of {MAX_MOVES:,}")
         self._check_triangulation("start", self.start)
         self._check_triangulation("target", self.target)
+        if self.rule is not None:
+            self._set("rule", choose(Rule, self.rule))
+        if self.position is not None:
+            self._settle_position(Snapshot(*self.position))
+        if self.signs is not None:
+            self._settle_signs("signs", self.signs, "start", self.start)
+        if self.target_signs is not None:
+            self._settle_signs("target_signs", self.target_signs, "target", self.target)
+        if self.forbid or self.keep:
+            self._settle_constraints()
 
-    def label(self, diagonal: Diagonal) -> str:
-        """A diagonal as the user writes it."""
-        return f"{diagonal[0] + self.base}-{diagonal[1] + self.base}"
+    @property
+    def grid(self) -> tuple[tuple[int, int], ...] | None:
+        """The points, all scaled by one factor to whole numbers."""
+        return None if self.points is None else self.points.grid
+
+    @property
+    def sides(self) -> list[Diagonal]:
+        """The edges of the boundary."""
+        return polygon_sides(self.n) if self.points is None else list(self.points.hull)
+
+    @property
+    def origin(self) -> tuple[Diagonal, ...]:
+        """The diagonals from which `moves` are played."""
+        return self.start if self.position is None else self.position.diagonals
+
+    def triangles(self, diagonals: Iterable[Diagonal]) -> list[Triangle]:
+        """The triangles of the triangulation with these diagonals, in order."""
+        if self.points is None:
+            return triangles(self.n, diagonals)
+        return self.points.triangles(diagonals)
+
+    def can_flip(self, remove: Diagonal, add: Diagonal) -> bool:
+        """Whether these are the two diagonals of a strictly convex quadrilateral."""
+        if self.points is None:
+            (a, b), (c, d) = sorted((remove, add))
+            return a < c < b < d
+        return strictly_convex(self.points.grid, remove, add)
+
+    def rule_for(self, asked: Rule | str | None = None) -> Rule:
+        """The rule asked for, or else the puzzle's own, or else the one that its parts imply."""
+        signed = self.signs is not None or self.target_signs is not None
+        implied = Rule.SIGNED if signed else Rule.MAZE if self.points is None else Rule.FREE
+        rule = (self.rule or implied) if asked is None else choose(Rule, asked)
+        if self.points is not None and rule is not Rule.FREE:
+            raise InputError(
+                f"the {rule} rule is defined for convex polygons only, where every diagonal has a "
+                "flip; a point set takes the free rule"
+            )
+        if signed and rule is not Rule.SIGNED:
+            raise InputError(
+                f"the puzzle gives signs, which the {rule} rule does not have; "
+                "use the signed rule, or leave the signs out"
+            )
+        return rule
+
+    def label(self, vertices: Iterable[int]) -> str:
+        """A diagonal or a triangle as the user writes it."""
+        return "-".join([str(v + self.base) for v in vertices])
 
     def to_json(self) -> dict[str, Any]:
-        lists = {"start": self.start, "target": self.target}
-        if self.moves:
-            lists["moves"] = self.moves
-        return {"format_version": FORMAT_VERSION, "n": self.n} | {
-            name: [[a + self.base, b + self.base] for a, b in diagonals]
-            for name, diagonals in lists.items()
-        }
+        """The form that `read_puzzle` reads. A part that is not given has no key."""
+
+        def lists(edges: Iterable[Diagonal]) -> list[list[int]]:
+            return [[a + self.base, b + self.base] for a, b in edges]
+
+        record: dict[str, Any] = {"format_version": FORMAT_VERSION, "n": self.n}
+        hull = () if self.points is None else self.points.hull
+        if self.points is not None:
+            record["points"] = self.points.to_json()
+        record |= {"start": lists(hull + self.start), "target": lists(hull + self.target)}
+        if self.rule is not None:
+            record["rule"] = str(self.rule)
+        if self.position is not None:
+            diagonals, red = self.position
+            record["position"] = {"diagonals": lists(diagonals), "red": lists(red)}
+        for name, signs in (("signs", self.signs), ("target_signs", self.target_signs)):
+            if signs is not None:
+                record[name] = [
+                    {"triangle": [v + self.base for v in triangle], "sign": sign}
+                    for triangle, sign in signs
+                ]
+        edges = {"moves": self.moves, "forbid": self.forbid, "keep": self.keep}
+        return record | {name: lists(given) for name, given in edges.items() if given}
+
+    def __repr__(self) -> str:
+        parts = [f"{self.n:,} {'vertices' if self.points is None else 'points'}"]
+        if self.seed is not None:
+            parts.append(f"seed {self.seed}")
+        edges = {"start": self.start, "target": self.target}
+        if self.position is not None:
+            edges |= {"position": self.position.diagonals, "red": self.position.red}
+        edges |= {"moves": self.moves, "forbid": self.forbid, "keep": self.keep}
+        for name, given in edges.items():
+            if given:
+                more = f" and {len(given) - _SHOWN:,} more" if len(given) > _SHOWN else ""
+                parts.append(f"{name} {' '.join(map(self.label, given[:_SHOWN]))}{more}")
+        parts += [f"given {name}" for name in ("signs", "target_signs") if getattr(self, name)]
+        parts += [f"{self.rule} rule"] if self.rule else []
+        return f"<Puzzle: {', '.join(parts)}>"
+
+    def _set(self, name: str, value: object) -> None:
+        object.__setattr__(self, name, value)
+
+    def _settle_vertices(self) -> None:
+        if self.points is None:
+            self._set("n", polygon_size(self.n))
+            return
+        from flipwise.solver.flips.model.point_set import PointSet
+
+        self._set("points", PointSet.of(self.points, self.base))
+        if whole_number(self.n, "n") != len(self.points):
+            raise InputError(f"n is {quote(self.n)}, but there are {len(self.points):,} points")
+        self._set("n", len(self.points))
+        if self.signs is not None or self.target_signs is not None:
+            raise InputError("a point set takes the free rule, which has no signs")
 
     def _diagonals(self, name: str, given: Iterable[object]) -> tuple[Diagonal, ...]:
+        """Pairs in order and in range. Sides are dropped where naming one changes nothing."""
+        hull = None if self.points is None else frozenset(self.points.hull)
+        side = "a side of the polygon" if hull is None else "an edge of the hull"
+        harmless = name == "keep" or (hull is not None and name in ("start", "target", "position"))
         diagonals = []
         for number, item in enumerate(given, 1):
             where = f"move {number}" if name == "moves" else name
@@ -82,14 +228,16 @@ class Puzzle:
                 )
             if a == b:
                 raise InputError(f"{where}: {self.label(diagonal)} joins a vertex to itself")
-            if is_side(self.n, diagonal):
-                raise InputError(
-                    f"{where}: {self.label(diagonal)} is a side of the polygon, not a diagonal"
-                )
-            diagonals.append(diagonal)
-        return tuple(diagonals)
+            if not (is_side(self.n, diagonal) if hull is None else diagonal in hull):
+                diagonals.append(diagonal)
+            elif not harmless:
+                raise InputError(f"{where}: {self.label(diagonal)} is {side}, not a diagonal")
+        return tuple(dict.fromkeys(diagonals) if harmless else diagonals)
 
     def _check_triangulation(self, name: str, diagonals: tuple[Diagonal, ...]) -> None:
+        if self.points is not None:
+            self.points.check(diagonals, name, self.base)
+            return
         needed = self.n - 3
         count = f"a polygon of {self.n} vertices takes {needed} diagonals, not {len(diagonals)}"
         surplus = f"; {count}" if len(diagonals) > needed else ""
@@ -108,6 +256,49 @@ class Puzzle:
             corners = quote(" ".join(str(v + self.base) for v in face), 60)
             raise InputError(f"{name}: a diagonal is missing inside the region {corners}; {count}")
 
+    def _settle_position(self, given: Snapshot) -> None:
+        if self.signs is not None:
+            raise InputError("signs belong to the start, so give either signs or a position")
+        diagonals = self._diagonals("position", given.diagonals)
+        self._check_triangulation("position", diagonals)
+        red = set(self._diagonals("red", given.red))
+        if red and self.points is not None:
+            raise InputError("red: a point set takes the free rule, which has no red edges")
+        if absent := red.difference(diagonals):
+            raise InputError(f"red: {self.label(min(absent))} is not a diagonal of the position")
+        if white := red.intersection(self.start):
+            raise InputError(
+                f"red: {self.label(min(white))} is a diagonal of the start, which is always white"
+            )
+        self._set("position", Snapshot(tuple(sorted(diagonals)), tuple(sorted(red))))
+
+    def _settle_signs(self, name: str, given: Signs, end: str, edges: Iterable[Diagonal]) -> None:
+        signs: dict[tuple[int, ...], int] = {}
+        needed = set(self.triangles(edges))
+        for corners, sign in given.items() if isinstance(given, Mapping) else given:
+            triangle = tuple(sorted(map(int, corners)))
+            label = self.label(triangle)
+            if triangle not in needed:
+                raise InputError(f"{name}: {label} is not a triangle of the {end}")
+            if sign not in (1, -1):
+                raise InputError(f"{name}: the sign of {label} is {quote(sign)}, not 1 or -1")
+            if signs.setdefault(triangle, int(sign)) != sign:
+                raise InputError(f"{name}: triangle {label} is given both signs")
+        if missing := needed - signs.keys():
+            raise InputError(f"{name}: triangle {self.label(min(missing))} has no sign")
+        self._set(name, tuple(sorted(signs.items())))
+
+    def _settle_constraints(self) -> None:
+        board = "start" if self.position is None else "position"
+        if present := set(self.forbid).intersection(self.origin):
+            raise InputError(
+                f"forbid: {self.label(min(present))} is already an edge of the {board}"
+            )
+        if absent := set(self.keep).difference(self.origin):
+            raise InputError(f"keep: {self.label(min(absent))} is not an edge of the {board}")
+        self._set("forbid", tuple(sorted(set(self.forbid))))
+        self._set("keep", tuple(sorted(self.keep)))
+
 
 def polygon_size(value: object) -> int:
     n = whole_number(value, "n")
@@ -119,6 +310,9 @@ def polygon_size(value: object) -> int:
 
 
 def vertex_pair(item: object, where: str) -> tuple[int, int]:
+    match item:
+        case (a, b) if type(a) is type(b) is int:
+            return a, b
     if isinstance(item, Iterable) and not isinstance(item, str | bytes | dict):
         ends = [whole_number(end, f"{where}: a vertex of {quote(item)}") for end in item]
         if len(ends) == 2:
