@@ -1,16 +1,154 @@
-"""The ways in which a command is given a puzzle."""
+"""The ways in which a command is given a puzzle. They are declared here, once."""
 
+import functools
+import inspect
 import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from flipwise.cli.console import note
 from flipwise.cli.options import PUZZLE_HELP
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import read_input, source_name
 
 if TYPE_CHECKING:
     from flipwise.solver.flips.model.puzzle import Puzzle
+
+_FILE_NAME = re.compile(r"[\w ./\\~:-]*\.[A-Za-z]{2,5}")
+
+
+def _typed(flag: str, words: str) -> object:
+    return typer.Option(flag, metavar="TEXT", help=words)
+
+
+@dataclass(frozen=True)
+class PuzzleOptions:
+    """What was typed about the puzzle. Each TEXT may also be the name of a file that holds it."""
+
+    puzzle: Annotated[
+        str | None, typer.Argument(metavar="PUZZLE", help=PUZZLE_HELP, show_default=False)
+    ] = None
+    start: Annotated[
+        str | None,
+        _typed(
+            "--start",
+            "In place of PUZZLE: diagonals ('0-2, 0-3'), a binary tree ('((ab)c)d'), or a file "
+            "that holds either. For points: edges, triangles or 'delaunay'.",
+        ),
+    ] = None
+    target: Annotated[str | None, _typed("--target", "The same for the target.")] = None
+    n: Annotated[
+        int | None,
+        typer.Option(
+            "--n", metavar="N", help="The vertices of a typed puzzle. Implied if left out."
+        ),
+    ] = None
+    points: Annotated[
+        str | None,
+        typer.Option("--points", metavar="FILE", help="A point set: 'x y' on each row."),
+    ] = None
+    pair: Annotated[
+        tuple[int, int] | None,
+        typer.Option(
+            "--pair", metavar="I J", help="Two triangulations of a CG:SHOP instance, from 0."
+        ),
+    ] = None
+    position: Annotated[
+        str | None, _typed("--position", "The diagonals now on the board, to continue from.")
+    ] = None
+    red: Annotated[str | None, _typed("--red", "The red ones among them.")] = None
+    moves: Annotated[
+        str | None,
+        _typed(
+            "--moves",
+            "Diagonals flipped so far ('0-2, 3-5'), or a file of them. They follow any in PUZZLE.",
+        ),
+    ] = None
+    signs: Annotated[
+        str | None, _typed("--signs", "The signs of the start's triangles ('+0-1-2, -0-2-3').")
+    ] = None
+    target_signs: Annotated[str | None, _typed("--target-signs", "The same for the target.")] = None
+    forbid: Annotated[str | None, _typed("--forbid", "Edges that no flip may add.")] = None
+    keep: Annotated[str | None, _typed("--keep", "Edges that no flip may remove.")] = None
+
+    def __bool__(self) -> bool:
+        """Whether anything was typed."""
+        return self != PuzzleOptions()
+
+    def files(self) -> list[str]:
+        """The files that the puzzle is read from."""
+        values = vars(self).values()
+        return [value for value in values if isinstance(value, str) and os.path.isfile(value)]
+
+    def load(self) -> "Puzzle":
+        """Read the puzzle, and print its warnings."""
+        from flipwise.solver.flips.reading.puzzles import amended_puzzle, with_moves
+
+        if self.puzzle is None and (self.start is None or self.target is None):
+            raise InputError(
+                "give a puzzle: a link like '?n=9&seed=42', a file, or both --start and --target"
+            )
+        parts = {
+            name: _text(value) if isinstance(value, str) else value
+            for name, value in vars(replace(self, puzzle=None)).items()
+            if value is not None
+        }
+        moves = parts.pop("moves", None)
+        document, source = (None, "puzzle") if self.puzzle is None else _document(self.puzzle)
+        puzzle = with_moves(amended_puzzle(document, parts, source), moves or None)
+        for warning in puzzle.warnings:
+            note(f"flipwise: warning: {warning}")
+        return puzzle
+
+
+def takes_puzzle(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command PUZZLE and every puzzle option, in the place of its parameter `puzzle`.
+
+    That parameter gets the loaded `Puzzle`. Annotated as `PuzzleOptions`, it gets those unread.
+    """
+    own = inspect.signature(command).parameters
+    added = inspect.signature(PuzzleOptions).parameters
+    parameters = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name in own
+        for parameter in (added.values() if name == "puzzle" else [own[name]])
+    ]
+
+    @functools.wraps(command)
+    def run(**arguments: object) -> None:
+        options = PuzzleOptions(**{name: arguments.pop(name) for name in added})  # type: ignore[arg-type]
+        unread = own["puzzle"].annotation is PuzzleOptions
+        command(puzzle=options if unread else options.load(), **arguments)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _document(argument: str) -> tuple[str | bytes, str]:
+    """PUZZLE itself or the file that it names, and what messages call it."""
+    from flipwise.solver.flips.reading.puzzles import is_document
+
+    if not os.path.exists(argument) and is_document(argument):
+        return argument, "puzzle"
+    return read_input(argument), source_name(argument)
+
+
+def _text(value: str) -> str:
+    """What was typed, or the contents of the file that it names."""
+    from flipwise.solver.common.text import decode
+
+    if not os.path.exists(value) and not _FILE_NAME.fullmatch(value):
+        return decode(value)
+    text = decode(read_input(value), value)
+    if not text.strip():
+        raise InputError(f"{value} is empty")
+    return text
+
 
 PuzzleArgument = Annotated[
     str | None, typer.Argument(metavar="PUZZLE", help=PUZZLE_HELP, show_default=False)
@@ -48,31 +186,4 @@ def load_puzzle(
     n: int | None = None,
     moves: str | None = None,
 ) -> "Puzzle":
-    from flipwise.solver.flips.reading.links import is_link
-    from flipwise.solver.flips.reading.puzzles import read_puzzle, with_moves
-
-    if name is None:
-        if start is None or target is None:
-            raise InputError(
-                "give a puzzle: a link like '?n=9&seed=42', a file, or both --start and --target"
-            )
-        puzzle = read_puzzle({"start": _text(start), "target": _text(target), "n": n})
-    elif start is not None or target is not None or n is not None:
-        raise InputError("give either PUZZLE or --start and --target, not both")
-    elif not os.path.exists(name) and (is_link(name) or name.lstrip().startswith("{")):
-        puzzle = read_puzzle(name)
-    else:
-        puzzle = read_puzzle(read_input(name), source_name(name))
-    return with_moves(puzzle, moves and _text(moves))
-
-
-def _text(value: str) -> str:
-    """What was typed, or the contents of the file that it names."""
-    from flipwise.solver.common.text import decode
-
-    if not os.path.exists(value):
-        return value
-    text = decode(read_input(value), value)
-    if not text.strip():
-        raise InputError(f"{value} is empty")
-    return text
+    return PuzzleOptions(name, start, target, n, moves=moves).load()

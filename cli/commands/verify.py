@@ -2,20 +2,14 @@
 
 import os
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from flipwise.cli.console import Exit, plural, print_json
 from flipwise.cli.options import JsonOption
-from flipwise.cli.puzzle_input import (
-    MovesOption,
-    PuzzleArgument,
-    SizeOption,
-    StartOption,
-    TargetOption,
-    load_puzzle,
-)
+from flipwise.cli.puzzle_input import PuzzleOptions, takes_puzzle
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import read_input
 from flipwise.solver.flips.model.choices import Rule
@@ -29,8 +23,9 @@ EXAMPLE = "flipwise verify --start '0-2, 0-3' --target '1-3, 1-4' '0-2, 0-3'"
 _TYPED = re.compile(r"^\s*+(?:$|[(\[{]|[0-9][^A-Za-z\\]*+$)|->|\n|[0-9]-[0-9]++(?:[, ]|$)")
 
 
+@takes_puzzle
 def command(
-    puzzle: PuzzleArgument = None,
+    puzzle: PuzzleOptions,
     solution: Annotated[
         str | None,
         typer.Argument(
@@ -39,10 +34,6 @@ def command(
             show_default=False,
         ),
     ] = None,
-    start: StartOption = None,
-    target: TargetOption = None,
-    n: SizeOption = None,
-    moves: MovesOption = None,
     rule: Annotated[
         Rule | None,
         typer.Option(case_sensitive=False, help="By default the solution's own, or else maze."),
@@ -55,13 +46,13 @@ def command(
     """Replay a sequence, and name the first move that is not permitted."""
     from flipwise.solver.flips.verify import MAX_CERTIFICATE_BYTES, verify
 
-    if solution is None and start is not None:
-        puzzle, solution = None, puzzle
+    if solution is None and puzzle.start is not None:
+        puzzle, solution = replace(puzzle, puzzle=None), puzzle.puzzle
     if solution is None:
         raise InputError("give a puzzle and a solution: flipwise verify PUZZLE SOLUTION")
-    if [puzzle, solution, certificate].count("-") > 1:
+    if [puzzle.puzzle, solution, certificate].count("-") > 1:
         raise InputError("only one input can come from standard input")
-    given = load_puzzle(puzzle, start, target, n, moves)
+    given = puzzle.load()
     typed = _TYPED.search(solution)
     sequence = solution if typed and not os.path.exists(solution) else read_input(solution)
     evidence = None if certificate is None else read_input(certificate, MAX_CERTIFICATE_BYTES)

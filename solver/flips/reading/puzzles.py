@@ -39,6 +39,18 @@ def read_puzzle(value: PuzzleLike, source: str = "puzzle") -> Puzzle:
     return _from_record(versioned(value, source), source)
 
 
+def is_document(text: str) -> bool:
+    return is_link(text) or text.lstrip().startswith("{")
+
+
+def amended_puzzle(document: str | bytes | None, parts: dict[str, Any], source: str) -> Puzzle:
+    if parts.keys() - {"start", "target", "n"}:
+        raise InputError("that option is not read yet")
+    if document is not None and parts:
+        raise InputError("give either PUZZLE or --start and --target, not both")
+    return read_puzzle(parts if document is None else document, source)
+
+
 def with_moves(puzzle: Puzzle, moves: object) -> Puzzle:
     """The puzzle with these further moves played."""
     if moves is None:
