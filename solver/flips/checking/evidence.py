@@ -1,33 +1,25 @@
 """Check one piece of evidence for a bound: a potential, and perhaps a DRAT proof. Integers only."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, combinations
 from math import comb
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipwise.encodings.horizon import Arc, Horizon
+from flipwise.encodings.horizon import Horizon
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.flips.checking.refutation import check_refutation, question_within
+from flipwise.solver.flips.checking.rejection import Rejected as Rejected
+from flipwise.solver.flips.checking.rejection import field as field
 from flipwise.solver.flips.model.puzzle import Diagonal, polygon_sides, triangles
 
 Group = list[tuple[int, ...]]
 
 MAX_WEIGHTED_VERTICES = 160
 MAX_WEIGHT = 2**40  # sums of weights then stay far inside 64 bits
-MAX_FLIP_VARIABLES = 400_000
-
-
-class Rejected(Exception):
-    """The certificate does not prove what it says."""
-
-
-def field(record: object, key: str, kind: type[Any]) -> Any:
-    if not isinstance(record, dict) or type(record.get(key)) is not kind:
-        raise Rejected(f'"{key}" is missing, or is of the wrong type')
-    return record[key]
 
 
 @dataclass(frozen=True)
@@ -51,26 +43,15 @@ class Polygon:
         proved = max(proved, -(-rise // scale))
         if isinstance(evidence, dict) and "drat" in evidence:
             steps = field(evidence, "horizon", int)
-            _check_drat(self.horizon(weights, group, steps), field(evidence, "drat", str))
+            question = self.horizon(weights, group, steps)
+            check_refutation(question, field(evidence, "drat", str), Deadline())
             proved = max(proved, steps + 1)
         return proved
 
     def horizon(self, weights: list[int], group: Group | None, steps: int) -> Horizon:
         """The question that a DRAT proof must refute: all flips whose slack fits, in order."""
         quads, gains, scale, rise = self._weigh(weights, group)
-        budget = steps * scale - rise
-        fits = scale - np.abs(gains) <= budget
-        if not 0 < steps <= 1000 or np.count_nonzero(fits) * steps > MAX_FLIP_VARIABLES:
-            raise Rejected(f"a horizon of {steps} is not one that can be checked")
-        arcs: list[Arc] = []
-        for (a, b, c, d), gain in zip(quads[:, fits].T.tolist(), gains[fits].tolist(), strict=True):
-            arcs += Arc((a, c), (b, d), scale - gain), Arc((b, d), (a, c), scale + gain)
-        known = {*self.question.start, *self.question.target}
-        arcs = [arc for arc in arcs if arc.slack <= budget]
-        known.update(arc.add for arc in arcs)
-        n = self.question.n
-        arcs = [arc for arc in arcs if {arc.remove, *arc.sides(n)} <= known]
-        return replace(self.question, steps=steps, arcs=arcs, budget=budget)
+        return question_within(self.question, quads, gains, scale, rise, steps)
 
     def _weigh(
         self, weights: list[int], group: Group | None
@@ -117,22 +98,3 @@ def four_colourings(n: int, diagonals: Iterable[Diagonal]) -> Iterator[tuple[int
             partial += [(*colours, c) for c in range(min(4, max(colours) + 2)) if c not in taken]
         elif 3 in colours:
             yield colours
-
-
-def _check_drat(question: Horizon, proof: str) -> None:
-    import dratify
-
-    from flipwise.encodings.horizon_cnf import HorizonCnf
-
-    encoding, formula = HorizonCnf(question), dratify.CNF()
-    for clause in encoding.clauses():
-        formula.add_dimacs(clause)
-    try:
-        words = set(proof.split()) - {"d"}
-        if max((abs(int(word)) for word in words), default=0) > 2 * encoding.pool.top:
-            raise ValueError("it names a variable far beyond the formula's")
-        result = dratify.check_proof(formula, proof)
-    except ValueError as error:
-        raise Rejected(f"a DRAT proof cannot be read: {error}") from None
-    if not result.ok:
-        raise Rejected(f"a DRAT proof does not refute {question.steps} flips")
