@@ -20,6 +20,7 @@ from scipy.spatial import KDTree
 from flipwise.solver.colouring.embedding import Embedding, embed, faces
 from flipwise.solver.colouring.graph import Edge
 from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.tutte import ring, tutte_layout
 
 Array: TypeAlias = Any
 
@@ -46,7 +47,7 @@ def lay_out(n: int, edges: list[Edge], deadline: Deadline) -> Layout:
         graph.add_edges_from(edges)
         points = np.array(list(nx.spring_layout(graph, k=2.0, seed=0).values()))
     else:
-        points = _ring(n)
+        points = ring(n)
     if n < 2:
         return Layout([(0.0, 0.0)] * n, True, 1.0, 1.0)
     points = (points - points[:n].min(axis=0)) / np.ptp(points[:n], axis=0).max()
@@ -58,54 +59,18 @@ def lay_out(n: int, edges: list[Edge], deadline: Deadline) -> Layout:
     return Layout(listed, embedding is not None, float(closest), float(clearance))
 
 
-def _ring(count: int) -> Array:
-    angles = 2 * np.pi * np.arange(count) / max(count, 1)
-    return np.stack([np.sin(angles), -np.cos(angles)], axis=1)
-
-
 def _planar_points(embedding: Embedding, deadline: Deadline) -> tuple[Array, Array]:
     for u, v in pairwise([min(part) for part in nx.connected_components(embedding)]):
         embedding.connect_components(u, v)
-    points, triangles, free = _barycentric(embedding)
+    walks = sorted(faces(embedding), key=lambda f: (len(f), sum(len(embedding[v]) for v in f)))
+    points, triangles, free = tutte_layout(len(embedding), walks)
     if _measure(points, triangles)[1].min() < 1e-13:  # too crowded for floating point
         points, triangles, free = _on_grid(embedding)
     return _relax(points, triangles, free, deadline), triangles
 
 
-def _barycentric(embedding: Embedding) -> tuple[Array, Array, Array]:
-    """Points, triangles, and the points that may move.
-
-    Unseen points line each face that meets a vertex twice, and give each long face a hub.
-    """
-    walks = sorted(faces(embedding), key=lambda f: (len(f), sum(len(embedding[v]) for v in f)))
-    n, listed = len(embedding), []
-    for walk in walks:
-        face = walk
-        if len(set(walk)) < len(walk):
-            face = list(range(n, n + len(walk)))
-            n += len(walk)
-            for i, v in enumerate(walk):
-                listed += [[walk[i - 1], v, face[i - 1]], [v, face[i], face[i - 1]]]
-        if walk is walks[-1]:
-            outer = face
-        elif len(face) == 3:
-            listed.append(face)
-        else:
-            listed += [[face[i - 1], v, n] for i, v in enumerate(face)]
-            n += 1
-    triangles, points = np.array(listed), np.zeros((n, 2))
-    points[outer[::-1]] = _ring(len(outer))
-    free = np.setdiff1d(np.arange(n), outer)
-    links = (triangles.ravel(), np.roll(triangles, 1, axis=1).ravel())
-    adjacency = sparse.csr_array((np.ones(triangles.size), links), shape=(n, n))
-    laplacian = (sparse.diags_array(adjacency.sum(axis=1)) - adjacency)[free]
-    if len(free):
-        points[free] = spsolve(laplacian[:, free].tocsc(), -(laplacian @ points))
-    return points, triangles, free
-
-
 def _on_grid(embedding: Embedding) -> tuple[Array, Array, Array]:
-    """The same from the drawing of de Fraysseix, Pach and Pollack, which is exact but lopsided."""
+    """A mesh from the drawing of de Fraysseix, Pach and Pollack, which is exact but lopsided."""
     embedding = triangulate_embedding(embedding, fully_triangulate=True)[0]
     grid, n = nx.combinatorial_embedding_to_pos(embedding), len(embedding)
     points = np.array([grid[v] for v in range(n)], float) * [1, -np.sqrt(3)] / n
