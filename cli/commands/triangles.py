@@ -1,9 +1,11 @@
 """`flipwise triangles`: every triangle in a figure, and the sum of the numbers inside them."""
 
+import gc
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated
 
@@ -62,7 +64,7 @@ def command(
     if svg is not None and svg.exists() and os.path.exists(figure) and svg.samefile(figure):
         raise InputError(f"--svg would overwrite the figure itself, {quote(figure, 200)}")
     content = figure if _is_typed(figure) else read_input(figure)
-    with interruptible(time_limit) as deadline:
+    with _collector_paused(), interruptible(time_limit) as deadline:
         result = triangles(
             content,
             count_only=count_only,
@@ -86,6 +88,16 @@ def command(
         write_atomic(svg, draw_triangles(result, drawing))
         if drawing["schematic"]:
             note(SCHEMATIC)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large figure is millions of small lists, which the collector would scan again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _is_typed(argument: str) -> bool:

@@ -67,3 +67,15 @@ class Grid:
         boxes = self._boxes
         cell = self._cells.get((math.floor(x / self._size), math.floor(y / self._size)), ())
         return [i for i in cell if (b := boxes[i])[0] <= x <= b[2] and b[1] <= y <= b[3]]
+
+    def touching(self, box: Box) -> list[int]:
+        """The boxes of a filled grid that touch another box, in order."""
+        x1, y1, x2, y2 = box
+        if (x2 - x1 + self._size) * (y2 - y1 + self._size) > len(self._boxes) * self._size**2:
+            near: Iterable[int] = range(len(self._boxes))
+        else:
+            near = sorted({i for cell in self._covered(box) for i in self._cells.get(cell, ())})
+        boxes = self._boxes
+        return [
+            i for i in near if (b := boxes[i])[0] <= x2 and x1 <= b[2] and b[1] <= y2 and y1 <= b[3]
+        ]

@@ -5,7 +5,16 @@ from collections import Counter
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.figures.boxes import Grid, box_of
 from flipwise.solver.figures.groups import Groups
-from flipwise.solver.figures.model import OUTSIDE, XY, Coordinate, Number, Value, edges_of, place
+from flipwise.solver.figures.model import (
+    OUTSIDE,
+    XY,
+    Coordinate,
+    Doubt,
+    Number,
+    Value,
+    doubt_at,
+    edges_of,
+)
 from flipwise.solver.figures.net import Net, Point, distance_to_segment, exact_point
 from flipwise.solver.figures.pace import paced
 
@@ -96,7 +105,7 @@ class Locator:
         return False
 
 
-def place_numbers(numbers: list[Number], locator: Locator, warnings: list[str]) -> list[Value]:
+def place_numbers(numbers: list[Number], locator: Locator, warnings: list[Doubt]) -> list[Value]:
     """Each region's total. Adds a warning for every number whose region is in doubt."""
     values: list[Value] = [0] * len(locator.outlines)
     problems: Counter[str] = Counter()
@@ -114,9 +123,10 @@ def place_numbers(numbers: list[Number], locator: Locator, warnings: list[str]) 
             problem = "seems to sit on a line, and is counted in the region that holds its centre"
         problems[problem] += 1
         if problems[problem] <= _NAMED:
-            warnings.append(f"the number {number.value} at {place(number.x, number.y)} {problem}")
+            at = float(number.x), float(number.y)
+            warnings.append(doubt_at(f"the number {number.value} at {{}} {problem}", [at]))
     warnings += [
-        f"each of {count - _NAMED:,} more numbers {problem}"
+        Doubt(f"each of {count - _NAMED:,} more numbers {problem}")
         for problem, count in problems.items()
         if count > _NAMED
     ]

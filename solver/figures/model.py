@@ -1,5 +1,6 @@
 """A figure as it was drawn (`Sketch`), and as the methods see it (`Figure`)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,11 +11,14 @@ Coordinate = int | Fraction | float  # a float was written as a decimal, and may
 XY = tuple[float, float]
 Segment = tuple[float, float, float, float]
 
+FORMAT_VERSION = 1
 OUTSIDE = 0  # the region around the figure
 
 MAX_SEGMENTS = 100_000
 MAX_LINES = 20_000
 MAX_VERTICES = 500_000
+
+_PLACES_NAMED, _PLACES_KEPT = 4, 20  # of one warning
 
 
 class Number(NamedTuple):
@@ -26,14 +30,38 @@ class Number(NamedTuple):
     anchor: XY | None = None
 
 
+class Doubt(NamedTuple):
+    """A warning, and the points of the figure that it is about."""
+
+    text: str
+    places: tuple[XY, ...] = ()
+
+
 @dataclass(frozen=True)
 class Sketch:
-    """Segments and numbers, before any crossing is known."""
+    """Segments and numbers, before any crossing is known.
+
+    `tolerance` is the file's own: its author means gaps up to that width to be closed.
+    """
 
     segments: list[tuple[Coordinate, Coordinate, Coordinate, Coordinate]]
     numbers: list[Number]
     y_down: bool = False
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Doubt] = field(default_factory=list)
+    tolerance: float | None = None
+
+    def to_json(self) -> dict[str, object]:
+        """The sketch as a figure file."""
+        return {
+            "format_version": FORMAT_VERSION,
+            "y_down": self.y_down,
+            **({} if self.tolerance is None else {"tolerance": self.tolerance}),
+            "segments": [list(map(_json_coordinate, segment)) for segment in self.segments],
+            "numbers": [
+                {"at": [_json_coordinate(x), _json_coordinate(y)], "value": json_value(value)}
+                for x, y, value, _ in self.numbers
+            ],
+        }
 
 
 @dataclass(frozen=True)
@@ -74,7 +102,7 @@ class Figure:
     lines: list[list[int]]
     regions: Regions | None = None
     geometry: Geometry | None = None
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Doubt] = field(default_factory=list)
 
 
 def edges_of(outline: list[int]) -> list[tuple[int, int]]:
@@ -92,6 +120,17 @@ def json_value(value: Value) -> int | str:
     return value.numerator if value.denominator == 1 else str(value)
 
 
+def _json_coordinate(coordinate: Coordinate) -> int | float | str:
+    return coordinate if isinstance(coordinate, float) else json_value(coordinate)
+
+
 def place(x: Coordinate, y: Coordinate) -> str:
     """A point, as messages show it."""
     return f"({float(x) + 0:.7g}, {float(y) + 0:.7g})"
+
+
+def doubt_at(text: str, places: Sequence[XY]) -> Doubt:
+    """A warning that names the first few of its places where `text` has `{}`."""
+    named = ", ".join(place(*point) for point in places[:_PLACES_NAMED])
+    more = " and elsewhere" if len(places) > _PLACES_NAMED else ""
+    return Doubt((named + more).join(text.rsplit("{}", 1)), tuple(places[:_PLACES_KEPT]))

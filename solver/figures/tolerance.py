@@ -17,7 +17,7 @@ from flipwise.solver.figures.boxes import box_of
 from flipwise.solver.figures.count import totals
 from flipwise.solver.figures.exact import exact_net
 from flipwise.solver.figures.faces import figure_from_net
-from flipwise.solver.figures.model import Figure, Segment, Sketch, Value, place
+from flipwise.solver.figures.model import XY, Doubt, Figure, Segment, Sketch, Value, doubt_at
 from flipwise.solver.figures.net import Net, Tangled
 from flipwise.solver.figures.pace import paced
 from flipwise.solver.figures.snap import Gap, snap
@@ -35,12 +35,17 @@ _BREAK_ELSEWHERE = 300
 
 _GRAIN = 0.05  # of a typical edge: wider gaps are the regions of a fine mesh, however small
 _FINE_DETAIL = 300  # a drawing with more deceptive gaps than this means them
-_PLACES_NAMED = 4
+_PLACES_SOUGHT = 12
+
+
+def has_decimals(sketch: Sketch) -> bool:
+    return any(isinstance(value, float) for segment in sketch.segments for value in segment)
 
 
 def figure_from_sketch(sketch: Sketch, tolerance: float | None, deadline: Deadline) -> Figure:
     """Without a tolerance, decimals are snapped and all else is exact. With 0, all is exact."""
-    decimals = any(isinstance(value, float) for segment in sketch.segments for value in segment)
+    tolerance = sketch.tolerance if tolerance is None else tolerance
+    decimals = has_decimals(sketch)
     if tolerance or (tolerance is None and decimals):
         return _Survey(sketch, deadline).figure(tolerance)
     figure = figure_from_net(exact_net(sketch, deadline), sketch, deadline)
@@ -97,10 +102,10 @@ class _Survey:
             return figure
         answer = totals(figure, self.deadline)
         warnings = list(figure.warnings)
-        if snapped and (other := self._answer(self.least)) != answer:
+        meant = tolerance <= (self.sketch.tolerance or 0)
+        if snapped and not meant and (other := self._answer(self.least)) != answer:
             outcome = f"; taken as drawn, {_describe(other, answer)}" if other else ""
-            where = self._places(closed, tolerance)
-            warnings.append(f"{_opening(tolerance)}{where} were joined{outcome}")
+            warnings.append(self._doubt(tolerance, closed, tolerance, f"joined{outcome}"))
         for trial in wider:
             other = self._answer(trial)
             if other is not None and other != answer:
@@ -109,7 +114,7 @@ class _Survey:
                 break
         return replace(figure, warnings=warnings)
 
-    def against_exact(self, exact: Figure) -> list[str]:
+    def against_exact(self, exact: Figure) -> list[Doubt]:
         """A warning if decimals that were taken as exact give another answer once snapped."""
         tolerance, answer = self._choose(), totals(exact, self.deadline)
         other = self._answer(tolerance)
@@ -121,11 +126,9 @@ class _Survey:
         gaps += [Gap(0, *p) for p, q in edges if math.dist(p, q) <= tolerance]
         return [self._kept_apart(0, gaps, tolerance, _describe(other, answer))]
 
-    def _kept_apart(self, tolerance: float, gaps: list[Gap], wider: float, outcome: str) -> str:
-        return (
-            f"{_opening(tolerance)}{self._places(gaps, wider)} were kept apart; "
-            f"with a tolerance of {wider:.3g}, {outcome}"
-        )
+    def _kept_apart(self, tolerance: float, gaps: list[Gap], wider: float, outcome: str) -> Doubt:
+        outcome = f"kept apart; with a tolerance of {wider:.3g}, {outcome}"
+        return self._doubt(tolerance, gaps, wider, outcome)
 
     def _choose(self) -> float:
         visible, chosen = _VISIBLE * self.size, self.least
@@ -156,23 +159,20 @@ class _Survey:
         except Tangled:
             return None
 
-    def _places(self, gaps: list[Gap], tolerance: float) -> str:
-        apart: list[tuple[float, float]] = []
+    def _doubt(self, tolerance: float, gaps: list[Gap], width: float, outcome: str) -> Doubt:
+        """A warning about these gaps, which are up to `width` wide."""
+        apart: list[XY] = []
         for gap in gaps:
-            if all(math.dist(gap[1:], other) > 10 * tolerance for other in apart):
+            if all(math.dist(gap[1:], other) > 10 * width for other in apart):
                 apart.append(gap[1:])
-                if len(apart) > _PLACES_NAMED:
+                if len(apart) == _PLACES_SOUGHT:
                     break
         digits = 4 - math.floor(math.log10(self.size))
-        named = ", ".join(
-            place(round(x, digits), round(y, digits)) for x, y in apart[:_PLACES_NAMED]
+        return doubt_at(
+            f"the answer depends on the tolerance, which is {tolerance:.3g}: "
+            f"lines that nearly meet{' at ' if apart else ''}{{}} were {outcome}",
+            [(round(x, digits), round(y, digits)) for x, y in apart],
         )
-        more = " and elsewhere" if len(apart) > _PLACES_NAMED else ""
-        return f" at {named}{more}" if apart else ""
-
-
-def _opening(tolerance: float) -> str:
-    return f"the answer depends on the tolerance, which is {tolerance:.3g}: lines that nearly meet"
 
 
 def _describe(other: tuple[int, Value], answer: tuple[int, Value]) -> str:

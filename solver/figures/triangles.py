@@ -1,23 +1,20 @@
 """The Triangle Game's entry point, and its result."""
 
-import gc
 import math
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import CheckFailed, InputError, quote
 from flipwise.solver.figures.answer import MAX_LISTED, MAX_LISTED_REGIONS, Triangle, answer
-from flipwise.solver.figures.model import Figure, Name, Value, json_value
-from flipwise.solver.figures.picture import picture
+from flipwise.solver.figures.drawing import drawing_of
+from flipwise.solver.figures.model import FORMAT_VERSION, XY, Doubt, Figure, Name, Value, json_value
 from flipwise.solver.figures.reading.figure import read_figure
 from flipwise.solver.figures.reference import Explanation, explain_figure
-
-FORMAT_VERSION = 1
+from flipwise.solver.figures.tolerance import has_decimals
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,8 @@ class Triangles:
     """How many triangles a figure has, and the exact sum of the numbers inside each.
 
     `triangles` is None for a count alone. `tolerance` is 0 where the arithmetic was exact, and
-    None for a figure without coordinates.
+    None for a figure without coordinates. `places` has, for each of the `warnings`, the points
+    that it is about.
     """
 
     count: int
@@ -35,6 +33,21 @@ class Triangles:
     triangles: tuple[Triangle, ...] | None
     explanation: Explanation | None
     _figure: Figure = field(repr=False, compare=False)
+    places: tuple[tuple[XY, ...], ...] = ()
+
+    def __repr__(self) -> str:
+        warned = f", warnings={len(self.warnings)}" if self.warnings else ""
+        return f"<Triangles count={self.count}, sum={self.sum}{warned}>"
+
+    @property
+    def figure(self) -> dict[str, object] | None:
+        """What was read, as a figure file that gives the same answer. None without coordinates."""
+        geometry = self._figure.geometry
+        if geometry is None:
+            return None
+        sketch = geometry.sketch
+        exact = not geometry.tolerance and not has_decimals(sketch)
+        return replace(sketch, tolerance=None if exact else geometry.tolerance).to_json()
 
     @property
     def points(self) -> dict[Name, tuple[float, float]]:
@@ -50,6 +63,7 @@ class Triangles:
             "count": self.count,
             "sum": json_value(self.sum),
             "warnings": list(self.warnings),
+            "places": self._json_places(),
             "tolerance": self.tolerance,
         }
         if self.triangles is not None:
@@ -75,7 +89,11 @@ class Triangles:
 
     def drawing(self, time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT) -> dict[str, Any]:
         """What it takes to draw the figure, ready for JSON. It is laid out if need be."""
-        return picture(self._figure, Deadline.of(time_limit))
+        drawing = drawing_of(self._figure, Deadline.of(time_limit))
+        return drawing | {"places": self._json_places(), "figure": self.figure}
+
+    def _json_places(self) -> list[list[list[float]]]:
+        return [[list(point) for point in points] for points in self.places]
 
 
 def triangles(
@@ -101,34 +119,23 @@ def triangles(
         raise InputError(f"the tolerance must be a distance of 0 or more, not {quote(tolerance)}")
     if max_listed is not None and not (_is(max_listed, int) and max_listed >= 0):
         raise InputError(f"max_listed must be a whole number, 0 or more, not {quote(max_listed)}")
-    with _collector_paused():
-        read = read_figure(figure, None if tolerance is None else float(tolerance), deadline)
-        explanation = explain_figure(read, deadline) if explain else None
-        count, total, listed = answer(read, 0 if count_only else max_listed, deadline)
+    read = read_figure(figure, None if tolerance is None else float(tolerance), deadline)
+    explanation = explain_figure(read, deadline) if explain else None
+    count, total, listed = answer(read, 0 if count_only else max_listed, deadline)
     warnings = list(read.warnings)
     if not count_only and len(listed) < min(count, math.inf if max_listed is None else max_listed):
-        warnings.append(
+        cut = (
             f"only {len(listed):,} of the {count:,} triangles are listed: a list holds at most "
             f"{MAX_LISTED:,} triangles, with {MAX_LISTED_REGIONS:,} regions between them. "
             "The count and the sum are complete"
         )
+        warnings.append(Doubt(cut))
     if explanation is not None:
         _compare(explanation, count, total, listed)
     used = None if read.geometry is None else read.geometry.tolerance
     kept = None if count_only else tuple(listed)
-    return Triangles(count, total, tuple(warnings), used, kept, explanation, read)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A large figure is millions of small lists, which the collector would scan again and again."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
+    texts, places = tuple(w.text for w in warnings), tuple(w.places for w in warnings)
+    return Triangles(count, total, texts, used, kept, explanation, read, places)
 
 
 def _is(value: object, *kinds: type) -> bool:

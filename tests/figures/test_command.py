@@ -33,6 +33,7 @@ def test_json_is_the_result(cli):
         "count": 6,
         "sum": 83,
         "warnings": [],
+        "places": [],
         "tolerance": None,
     }
 

@@ -91,6 +91,47 @@ def test_a_short_row_among_the_segments_is_pointed_out():
     assert "row 1 has three cells" in triangles(BARE.replace("0,0,6,0", "0,0,6,")).warnings[0]
 
 
+SIDES = [[0, 0, 4, 0], [4, 0, 2, 3], [2, 3, 0, 0]]
+ROWS = "0,0,4,0\n4,0,2,3\n2,3,0,0\n"
+
+
+@pytest.mark.parametrize(
+    ("figure", "warning"),
+    [
+        (ROWS + "2,1,3,", "row 4 has three cells"),
+        ("x1,y1,x2,y2\n" + ROWS + "2,1,3", "row 5 has three cells"),
+        ("O,O,2,1\n" + ROWS, "row 1, 'O,O,2,1', is taken as a title"),
+        ("x1,y1,x2,y2,valeu\n" + ROWS, "'valeu' is ignored"),
+        (ROWS + "x,y,value\n2,1,", "row 5 has no value for the place (2, 1)"),
+        ({"segments": SIDES, "numbers": [{"at": [2, 1], "value": None}]}, "has no value"),
+        ({"segments": SIDES, "labels": [[2, 1, 5]]}, "'labels' is ignored"),
+        ({"segments": SIDES, "segmnets": SIDES, "numbers": []}, "'segmnets' is ignored"),
+        ({"segments": SIDES, "tolerence": 1}, "Did you mean 'tolerance'"),
+        ({"lines": ["ab", "bc", "ca"], "regoins": [{}]}, "Did you mean 'regions'"),
+        ({"regions": [{"vertices": "abc", "number": 5}]}, "'number' is ignored"),
+        ({"regions": [{"vertices": "abc", "value": 1, "values": [2]}]}, "'values' is ignored"),
+        ("DEAR TOM HI BEN", "the lines enclose nothing"),
+    ],
+)
+def test_a_guess_is_stated(figure, warning):
+    (text,) = triangles(figure).warnings
+    assert warning in text
+
+
+@pytest.mark.parametrize("name", ["figures/square.csv", "figures/inkscape-from-pdf.svg"])
+def test_the_figure_that_was_read_gives_the_same_answer(name):
+    first = triangles(DATA / name)
+    again = triangles(json.dumps(first.figure))
+    assert (again.triangles, again.warnings) == (first.triangles, ())
+
+
+def test_warnings_have_their_places():
+    figure = {"segments": [*SIDES, [2, 3, 2, 0.01]], "numbers": [{"at": [9, 9], "value": 1}]}
+    result = triangles(figure | {"tolerance": 0.001})
+    assert "no region" in result.warnings[0] and "kept apart" in result.warnings[1]
+    assert result.to_json()["places"] == [[[9, 9]], [[2, 0.01]]]
+
+
 @pytest.mark.parametrize(
     ("figure", "expected"),
     [
@@ -148,6 +189,10 @@ def test_unusual_regions(figure, expected):
         ("1 2 3 4\n4 5 6 7\n7 8 9 1", "a segment or the labels"),
         ("ABC ADA", "'ADA': the line passes through 'A' twice"),
         ("ABC D", "at least two points"),
+        (DATA / "figures" / "empty-cell.csv", "row 5 has no y2"),
+        (DATA / "figures" / "letter.txt", "this is no figure"),
+        ("Dear Tom\nthe dog ran home", "this is no figure"),
+        ({"segments": SIDES, "tolerance": "wide"}, '"tolerance" must be a distance'),
         ("", "empty"),
         (7, "a figure is"),
     ],

@@ -1,10 +1,14 @@
+import re
+import shutil
+import subprocess
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flipwise.solver import InputError, triangles
+from flipwise.solver import InputError, OutOfTime, triangles
 from tests.support import DATA
 
 TRIANGLE = '<polygon points="0,0 100,0 0,100" stroke="red"/>'
@@ -27,32 +31,128 @@ def test_public_drawings(public, name, expected):
     assert (result.count, result.sum) == (expected, 0)
 
 
-@pytest.mark.parametrize(("name", "expected"), [("inkscape", (8, 39)), ("geogebra", (3, 24))])
-def test_editors(name, expected):
-    text = (DATA / "figures" / f"{name}.svg").read_text(encoding="utf-8")
-    for content in (text, text.encode("utf-16"), text + " " + f"<!--{' ' * 100_000}-->"):
+# Inkscape 1.2 wrote these, after cloning, flipping, clipping, hiding and turning parts of a square.
+INKSCAPE = ["inkscape", "inkscape-plain", "inkscape-from-pdf"]
+FAULTS = {"child": 1, "descendant": 3, "important": 1, "specificity": 3, "switch": 1, "symbol": 3}
+FAULTS |= {"off-page": 1}
+PLAIN = '<line id="l" class="c" x2="50" y2="50" {}/>'
+CLIPPED = CUT.format('clip-path="url(#c)"')
+WIDE = '<path d="M0 0L2 2" stroke="red" stroke-width=".02"/>'
+SHOWN = [
+    (CUT.format(""), 3),
+    ('<polyline points="0,0 50,50 60,90" stroke="red" fill="none"/>', 3),
+    ('<path d="M0 0H50" stroke="red" transform="rotate(45) scale(2)"/>', 3),
+    ('<line x2="25%" y2="25%" stroke="red"/>', 3),
+    (PLAIN.format("") + "<style>.c { stroke: red }</style>", 3),
+    (PLAIN.format("") + "<style>polygon + line[x2] { stroke: red }</style>", 3),
+    (PLAIN.format("") + "<style>polygon ~ :last-of-type:not(style) { stroke: red }</style>", 3),
+    (PLAIN.format("") + "<style>line:hover { stroke: red }</style>", 1),
+    (PLAIN.format('style="stroke: /* ! */ red; stroke: nonsense"'), 3),
+    (PLAIN.format('style="stroke:red!important"') + "<style>#l{stroke:none!important}</style>", 3),
+    (PLAIN.format('stroke="currentColor" color="red"'), 3),
+    (PLAIN.format('stroke="rgba(255, 0, 0, 0)"'), 1),
+    (PLAIN.format('stroke="url(#absent) red"'), 3),
+    (PLAIN.format('stroke="url(#absent)"'), 1),
+    (CUT.format("") + "<style>@media print { line { display: none } }</style>", 3),
+    ('<g visibility="hidden">' + CUT.format('visibility="visible"') + "</g>", 3),
+    ('<g display="none">' + CUT.format('display="inline"') + "</g>", 1),
+    (f'<defs>{PLAIN.format("")}</defs><use href="#l" stroke="red"/>', 3),
+    (f'<symbol id="s">{CUT.format("")}</symbol><use href="#s" x="10"/>', 2),
+    (f'<symbol id="s">{CUT.format("")}</symbol>', 1),
+    (f'<svg width="30" height="30">{CUT.format("")}</svg>', 1),
+    (f'<svg width="30" height="30" overflow="visible">{CUT.format("")}</svg>', 3),
+    (f'<svg viewBox="0 0 1 1" width="50" height="50">{WIDE}</svg>', 3),
+    (f'<switch><g requiredExtensions="x"/>{CUT.format("")}</switch>', 3),
+    (f"<marker>{CUT.format('')}</marker>", 1),
+    ('<clipPath id="c"><circle r="40"/></clipPath>' + CLIPPED, 1),
+    ('<clipPath id="c"><path d="M-5 -5H99L60 60-5 99"/></clipPath>' + CLIPPED, 3),
+    (CUT.format("") + '<rect x="20" y="20" width="9" height="9" fill="white"/>', 1),
+    (CUT.format("") + '<circle cx="25" cy="25" r="15" fill="blue"/>', 1),
+    (CUT.format("") + '<circle cx="50" cy="50" r="1"/>', 3),
+    *[(CUT.format(hidden), 1) for hidden in ('display="none"', 'visibility="hidden"')],
+    *[(CUT.format(f'{name}="0"'), 1) for name in ("opacity", "stroke-opacity", "stroke-width")],
+    (PLAIN.format(""), 1),
+]
+
+
+def stored(name):
+    return (DATA / "figures" / f"{name}.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", INKSCAPE)
+def test_files_that_inkscape_wrote(name):
+    for content in (stored(name), stored(name).encode("utf-16")):
         result = triangles(content)
-        assert (result.count, result.sum) == expected
+        assert (result.count, result.sum) == (12, 33)
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_cascade_and_structure(name):
+    result = triangles(stored(f"svg-{name}"))
+    assert (result.count, len(result.warnings)) == (FAULTS[name], name == "off-page")
 
 
 @pytest.mark.parametrize(
-    ("extra", "count"),
-    [
-        (CUT.format(""), 3),
-        ('<polyline points="0,0 50,50 60,90" stroke="red"/>', 3),
-        ('<path d="M0 0H50" stroke="red" transform="rotate(45) scale(2)"/>', 3),
-        ('<line x2="50" y2="50" class="c"/><style>.c { stroke: red }</style>', 3),
-        (f'<symbol id="s">{CUT.format("")}</symbol><use href="#s" x="10"/>', 2),
-        (f'<symbol id="s">{CUT.format("")}</symbol>', 1),
-        (f"<marker>{CUT.format('')}</marker>", 1),
-        *[(CUT.format(hidden), 1) for hidden in ('display="none"', 'visibility="hidden"')],
-        *[(CUT.format(f'{name}="0"'), 1) for name in ("opacity", "stroke-opacity", "stroke-width")],
-        ('<line x2="50" y2="50"/>', 1),
-        ('<path d="M0 0Q10 40 50 50" stroke="red"/>', 1),
-    ],
+    ("extra", "count"), [*SHOWN, ('<path d="M0 0Q9 40 50 50" stroke="red"/>', 1)]
 )
 def test_only_visible_straight_strokes_count(extra, count):
     assert triangles(svg(TRIANGLE + extra)).count == count
+
+
+@pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="librsvg is absent")
+@pytest.mark.parametrize(
+    "text",
+    [
+        *map(stored, INKSCAPE),
+        *(stored(f"svg-{name}").replace("black", "red") for name in FAULTS),
+        *(svg(TRIANGLE + extra) for extra, _ in SHOWN),
+    ],
+    ids=range(len(INKSCAPE) + len(FAULTS) + len(SHOWN)),
+)
+def test_the_lines_are_those_that_librsvg_draws(text):
+    cv2 = pytest.importorskip("cv2")
+    command = ["rsvg-convert", "--width=400", "--keep-aspect-ratio", "--background-color=white"]
+    png = subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+    pixels = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR).astype(int)
+    theirs = (pixels[..., 2] - pixels[..., 1] > 60).astype(np.uint8)
+    left, top, width, _ = map(float, re.search('viewBox="(.*?)"', text)[1].split())
+    ours = np.zeros_like(theirs)
+    for segment in triangles(text).figure["segments"]:
+        ends = (np.reshape(segment, (2, 2)) - (left, top)) * 400 / width
+        cv2.line(ours, *ends.astype(int).tolist(), 1)
+    for one, other in ((ours, theirs), (theirs, ours)):
+        assert not (one > cv2.dilate(other, np.ones((11, 11)))).any()
+
+
+@pytest.mark.parametrize(
+    ("extra", "warning"),
+    [
+        (CUT.format('mask="url(#m)"'), r"mask is not applied.*at \(25, 25\)"),
+        (f'<g filter="url(#f)">{CUT.format("")}</g>', "filter is not applied"),
+        (CUT.format('style="transform: scale(1); transform-origin: center"'), "transform-origin"),
+        (CUT.format('style="transform: rotateX(9deg)"'), "transform is not applied"),
+        (CUT.format('style="clip-path: inset(5px)"'), "clip-path is not applied"),
+        (CUT.format('style="stroke: var(--ink)"'), "var"),
+        (CUT.format('stroke-dasharray="5 90"'), "dashed"),
+        (CUT.format('marker-end="url(#m)"'), "arrowheads"),
+        (PLAIN.format('stroke="#000"'), "colour of their background"),
+        ('<linearGradient id="g"/>' + PLAIN.format('stroke="url(#g)"'), "gradient"),
+        ('<path d="M0 0L20 20 19 21-1 1z"/>', "filled shapes with no stroke"),
+        ('<set attributeName="display" to="none"/>', "animations"),
+        ("<style>@import 'more.css';</style>", "@import"),
+        ("<style>@media (min-width: 9px) { line { display: none } }</style>", "min-width"),
+        ("<style>line:odd { display: none }</style>", "'line:odd' are not applied"),
+        ('<image href="other.png"/>', "<image> at .* is not read"),
+    ],
+)
+def test_what_may_hide_or_move_a_line_is_named(extra, warning):
+    assert any(re.search(warning, text) for text in triangles(svg(TRIANGLE + extra)).warnings)
+
+
+def test_a_slow_selector_stops_at_the_time_limit():
+    body = "<g>" * 60 + "</g>" * 60 + f"<style>a {'g ' * 20}{{ stroke: red }}</style>"
+    with pytest.raises(OutOfTime):
+        triangles(svg(TRIANGLE + body), time_limit=0.05)
 
 
 def test_points_are_in_the_units_of_the_view_box():
@@ -64,12 +164,14 @@ def test_points_are_in_the_units_of_the_view_box():
     ("extra", "total", "warning"),
     [
         ('<text x="9" y="30" font-size="5">3, X</text>', 13, None),
+        ('<text x="9 18 50" y="30">123</text>', 15, None),
+        ('<text x="9" y="30">1<tspan>2</tspan><tspan display="none">3</tspan></text>', 12, None),
         ('<text x="9" y="30">C</text>', 100, None),
         ('<text x="9" y="30">I</text><text x="99" y="99">B</text>', 0, "'I' at (9, 30)"),
         ('<text x="9" y="30">3+4</text>', 0, "not read as a number"),
         ('<text x="-2" y="50">8</text>', 8, "seems to sit on a line"),
         ('<path d="M0 0L50 50Q9 9 0 50" stroke="red"/>', 0, "curved parts"),
-        ('<use href="other.svg#a"/><image href="other.png"/>', 0, "is not loaded"),
+        ('<use href="other.svg#a"/>', 0, "is not loaded"),
     ],
 )
 def test_text_and_warnings(extra, total, warning):

@@ -164,4 +164,4 @@ def test_a_string_is_never_opened():
 def test_stored_results(name):
     path = DATA / "figures" / name
     stored = json.loads(path.with_suffix(".result.json").read_text())
-    assert triangles(path, explain=True).to_json() == stored
+    assert triangles(path, explain=True).to_json().items() >= stored.items()

@@ -8,7 +8,7 @@ from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.files import MAX_FILE_BYTES, read_input
 from flipwise.solver.common.text import CELL_ERROR, decode, parse_json
-from flipwise.solver.figures.model import Figure, Sketch
+from flipwise.solver.figures.model import Doubt, Figure, Sketch
 from flipwise.solver.figures.reading.records import read_record
 from flipwise.solver.figures.reading.table import find_separator, read_table
 from flipwise.solver.figures.reading.typed import read_typed
@@ -33,7 +33,7 @@ def read_figure(given: object, tolerance: float | None, deadline: Deadline) -> F
     if isinstance(read, Sketch):
         return figure_from_sketch(read, tolerance, deadline)
     if tolerance is not None:
-        read.warnings.append("the tolerance is not used: this figure has no coordinates")
+        read.warnings.append(Doubt("the tolerance is not used: this figure has no coordinates"))
     return read
 
 
@@ -43,7 +43,7 @@ def _read_text(content: str | bytes, deadline: Deadline) -> Figure | Sketch:
     text = decode(content, "the figure")
     start = text.lstrip()[:1]
     if start == "<":
-        from flipwise.solver.figures.reading.svg import read_svg
+        from flipwise.solver.figures.reading.svg.drawing import read_svg
 
         return read_svg(text.strip(), deadline)
     if start in ("{", "[") or "\n{" in text:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from numbers import Integral, Real
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.figures.model import Coordinate, Value, simplest
+from flipwise.solver.figures.model import Coordinate, Number, Sketch, Value, doubt_at, simplest
 
 MAX_LENGTH = 100  # characters in one number, and the size of its exponent
 LARGEST_COORDINATE = 1e30
@@ -20,6 +20,7 @@ _ROMAN = re.compile(r"([-+]?)(?=.)(M{0,3}(?:CM|CD|D?C{0,4})(?:XC|XL|L?X{0,4})(?:
 _ROMAN_DIGITS = dict(zip("IVXLCDM", (1, 5, 10, 50, 100, 500, 1000), strict=True))
 _NUMERAL_SIGNS = re.compile("[\u2160-\u217f\uff01-\uff5e]")  # Roman and full-width
 _SMALLEST = 1e-50  # a smaller decimal is 0, so that no product of floats vanishes
+_BLANKS_NAMED = 10
 _BOUND = 10**MAX_LENGTH
 
 
@@ -91,6 +92,14 @@ def read_values(item: object, where: str) -> list[Value]:
             )
         values.append(value)
     return values
+
+
+def add_numbers(sketch: Sketch, x: Coordinate, y: Coordinate, item: object, where: str) -> None:
+    values = read_values(item, where)
+    sketch.numbers.extend(Number(x, y, value) for value in values)
+    if not values and len(sketch.warnings) < _BLANKS_NAMED:
+        blank = doubt_at(f"{where} has no value for the place {{}}", [(float(x), float(y))])
+        sketch.warnings.append(blank)
 
 
 def read_coordinate(item: object, where: str) -> Coordinate:

@@ -1,20 +1,27 @@
 """Figures as JSON objects: regions and lines, segments and numbers, or lines alone."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from numbers import Integral
 from typing import Any
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import fold_keys, whole_number
-from flipwise.solver.figures.model import MAX_SEGMENTS, Figure, Name, Number, Sketch, Value
-from flipwise.solver.figures.reading.numbers import read_coordinate, read_values
+from flipwise.solver.common.text import fold_keys, near_misses, whole_number
+from flipwise.solver.figures.model import MAX_SEGMENTS, Doubt, Figure, Name, Sketch, Value
+from flipwise.solver.figures.reading.numbers import (
+    add_numbers,
+    as_value,
+    read_coordinate,
+    read_values,
+)
 from flipwise.solver.figures.reading.typed import figure_from_labels, split_labels
 from flipwise.solver.figures.surface import figure_from_regions
 
 MAX_REGIONS = 100_000
 
+_KEYS = ("segments", "numbers", "regions", "lines", "tolerance", "y_down", "format_version")
+_KEYS_NAMED = 5
 _WHOLE_DECIMAL = re.compile(r"-?[0-9]{1,15}\.0+")
 
 
@@ -33,23 +40,35 @@ def read_record(given: Mapping[str, Any], deadline: Deadline) -> Figure | Sketch
     for key in sorted({"regions", "lines", "numbers"} - keys - {kind}):
         if record.get(key):
             raise InputError(f'a figure of "{kind}" cannot also have "{key}"')
-    _refuse_misspelt(record, keys, "the figure")
+    warnings = _unread_keys(record, _KEYS, keys.difference(record), "the figure")
     if kind == "segments":
-        return _sketch(record, deadline)
+        return _sketch(record, warnings, deadline)
     if kind == "regions":
-        return _regions(record, deadline)
+        return _regions(record, warnings, deadline)
     lines = _items(record["lines"], '"lines"')
     rows = [(f"line {i}", _names(line, f"line {i}")) for i, line in enumerate(lines, 1)]
-    return figure_from_labels(rows, [], deadline)
+    return figure_from_labels(rows, warnings, deadline)
 
 
-def _refuse_misspelt(record: Mapping[str, Any], keys: set[str], where: str) -> None:
-    """Other keys are welcome, but not one that looks like an optional key that is absent."""
-    for key in keys.difference(record):
-        from difflib import get_close_matches
+def _unread_keys(
+    record: Mapping[str, Any], known: Collection[str], absent: Collection[str], where: str
+) -> list[Doubt]:
+    """Other keys are welcome, unless they look like a known one, or like what is `absent`."""
+    warnings: list[str] = []
+    for key in (key for key in record if key not in known):
+        for meant in absent:
+            if near_misses([key], [meant], where):
+                raise InputError(f'{where} has the unknown key {quote(key)}: is "{meant}" meant?')
+        if slips := near_misses([key], known, where):
+            warnings += slips
+        elif absent and _could_be(record[key], absent):
+            warnings.append(f'{where}: {quote(key)} is ignored, and there is no "{min(absent)}"')
+    return list(map(Doubt, warnings[:_KEYS_NAMED]))
 
-        for near in get_close_matches(key, record, 1, 0.75):
-            raise InputError(f'{where} has the unknown key {quote(near)}: is "{key}" meant?')
+
+def _could_be(item: object, absent: Collection[str]) -> bool:
+    is_list = isinstance(item, list | tuple | dict) and bool(item)
+    return is_list or ("value" in absent and as_value(item) is not None)
 
 
 def _items(item: object, what: str, limit: int | None = None) -> list[Any]:
@@ -62,7 +81,7 @@ def _items(item: object, what: str, limit: int | None = None) -> list[Any]:
     return list(item)
 
 
-def _object(item: object, where: str, needs: str) -> Mapping[str, Any]:
+def _object(item: object, where: str, needs: str, warnings: list[Doubt]) -> Mapping[str, Any]:
     if not isinstance(item, dict):
         raise InputError(f'{where} must be an object with "{needs}" and "value", not {quote(item)}')
     if needs in item and "value" in item and len(item) == 2 + ("id" in item):
@@ -71,8 +90,9 @@ def _object(item: object, where: str, needs: str) -> Mapping[str, Any]:
     if needs not in record:
         raise InputError(f'{where} has no "{needs}"')
     if "value" not in record and "values" in record:
-        record["value"] = record["values"]
-    _refuse_misspelt(record, {"value"}, where)
+        record["value"] = record.pop("values")
+    if len(warnings) < _KEYS_NAMED:
+        warnings += _unread_keys(record, (needs, "value", "id"), {"value"} - record.keys(), where)
     return record
 
 
@@ -94,7 +114,7 @@ def _names(item: object, where: str) -> list[Name]:
     return [_name(name, where) for name in _items(item, f"{where}: the vertices")]
 
 
-def _regions(record: Mapping[str, Any], deadline: Deadline) -> Figure:
+def _regions(record: Mapping[str, Any], warnings: list[Doubt], deadline: Deadline) -> Figure:
     """The names 1 and "1" are the same name."""
     names: list[Name] = []
     index: dict[str, int] = {}
@@ -104,7 +124,7 @@ def _regions(record: Mapping[str, Any], deadline: Deadline) -> Figure:
     for position, item in enumerate(_items(record["regions"], '"regions"', MAX_REGIONS), 1):
         deadline.check()
         where = f'entry {position} of "regions"'
-        region = _object(item, where, "vertices")
+        region = _object(item, where, "vertices", warnings)
         name = _name(region.get("id", position), where)
         where = f"region {quote(name)}"
         if str(name) in ids:
@@ -132,7 +152,8 @@ def _regions(record: Mapping[str, Any], deadline: Deadline) -> Figure:
             raise InputError(f"line {position} needs at least two different vertices")
     figure = figure_from_regions(names, list(ids.values()), values, outlines, lines, deadline)
     if listed is None and len(outlines) > 2:
-        figure.warnings.append('there are no "lines", so no three vertices are taken as collinear')
+        warnings.append(Doubt('there are no "lines", so no three vertices are taken as collinear'))
+    figure.warnings.extend(warnings)
     return figure
 
 
@@ -150,8 +171,17 @@ def _checked_outline(outline: list[int], names: list[Name], where: str) -> list[
     return outline
 
 
-def _sketch(record: Mapping[str, Any], deadline: Deadline) -> Sketch:
-    sketch = Sketch([], [])
+def _sketch(record: Mapping[str, Any], warnings: list[Doubt], deadline: Deadline) -> Sketch:
+    y_down, tolerance = record.get("y_down", False), record.get("tolerance")
+    if y_down not in (True, False, None):
+        raise InputError(f'"y_down" must be true or false, not {quote(y_down)}')
+    if tolerance is not None:
+        tolerance = as_value(tolerance)
+        if tolerance is None or not 0 <= tolerance < 1e30:
+            given = quote(record["tolerance"])
+            raise InputError(f'"tolerance" must be a distance of 0 or more, not {given}')
+        tolerance = float(tolerance)
+    sketch = Sketch([], [], bool(y_down), warnings, tolerance)
     for position, item in enumerate(_items(record["segments"], '"segments"', MAX_SEGMENTS), 1):
         deadline.check()
         where = f"segment {position}"
@@ -168,12 +198,12 @@ def _sketch(record: Mapping[str, Any], deadline: Deadline) -> Sketch:
     for position, item in enumerate(_items([] if numbers is None else numbers, '"numbers"'), 1):
         deadline.check()
         where = f"number {position}"
-        number = _object(item, where, "at")
+        number = _object(item, where, "at", warnings)
         at = _items(number["at"], f'{where}: "at"')
         if len(at) != 2:
             raise InputError(f'{where}: "at" must be [x, y], not {quote(number["at"])}')
         if "value" not in number:
             raise InputError(f'{where} has no "value"')
         x, y = read_coordinate(at[0], where), read_coordinate(at[1], where)
-        sketch.numbers.extend(Number(x, y, value) for value in read_values(number["value"], where))
+        add_numbers(sketch, x, y, number["value"], where)
     return sketch

@@ -9,8 +9,9 @@ import re
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.figures.model import MAX_SEGMENTS, Number, Sketch
-from flipwise.solver.figures.reading.numbers import is_number, read_coordinate, read_values
+from flipwise.solver.common.text import near_misses
+from flipwise.solver.figures.model import MAX_SEGMENTS, Doubt, Sketch
+from flipwise.solver.figures.reading.numbers import add_numbers, is_number, read_coordinate
 
 MAX_ROW_LENGTH = 10_000
 
@@ -21,6 +22,7 @@ _COMMA_IN_NUMBER = re.compile("[0-9],[0-9]")
 _GROUPED = re.compile(
     r"[-+\u2212]?[1-9][0-9]{0,2}([., '])[0-9]{3}(?:\1[0-9]{3})*(?!\1)([.,][0-9]+)?"
 )
+_GUESSES_NAMED = 10
 _SAMPLE = 200  # rows that decide the separator and the form
 
 
@@ -92,7 +94,8 @@ def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) 
             )
     margin = min(len(text) - len(text.lstrip(separator)) for _, text in rows)  # empty columns
     commas = separator == ";" and any(_COMMA_IN_NUMBER.search(text) for _, text in rows)
-    short = ""  # the first row of three cells, while a segment's lost cell could explain it
+    guesses: list[str] = []
+    short, announced = "", False  # the first number that may be a segment; a heading before it
     for number, text in rows:
         deadline.check()
         cells, where = _cells(text[margin:], separator), f"row {number}"
@@ -101,19 +104,31 @@ def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) 
             for name in (*_SEGMENT, *_NUMBER):
                 if columns.count(name) > 1:
                     raise InputError(f"{where}: two columns are called {name}")
+            guesses += near_misses(columns, (*_SEGMENT, *_NUMBER), where)
             continue
         filled = [cell for cell in cells if cell]
         started = sketch.segments or sketch.numbers or columns
         if not filled or (not started and _is_title(filled)):
+            if len(filled) > 2 and any(map(_numeric, filled)):
+                guesses.append(f"{where}, {quote(text.strip())}, is taken as a title")
             continue
         if len(filled) < 3 and not any(map(_numeric, filled)):
+            announced = bool(sketch.segments)
             continue  # a heading between the segments and the numbers, or a note
         for entry in _entries(cells, columns, where):
             if len(entry) == 4 and short:
-                sketch.warnings.append(f"{short} has three cells, and is read as x,y,value")
+                guesses.append(f"{short} has three cells, and is read as x,y,value")
                 short = ""
-            elif len(entry) == len(filled) == 3 and not sketch.numbers and "value" not in columns:
-                short = where
+            elif len(entry) == len(filled) == 3 and "value" not in columns and not announced:
+                lacks_cell = len(cells) > 3 and _numeric(entry[2]) and not sketch.numbers
+                if lacks_cell and columns:
+                    raise InputError(
+                        f"{where} has no y2. If it is a number, put the header x,y,value above it"
+                    )
+                if lacks_cell or (columns and not sketch.numbers):
+                    guesses.append(f"{where} has three cells, and is read as x,y,value")
+                elif not sketch.numbers:
+                    short = where
             if commas or not "".join(entry).isdigit():
                 entry = [_plain(cell, commas, where) for cell in entry]
             _add(sketch, entry, where)
@@ -121,6 +136,7 @@ def read_table(rows: list[tuple[int, str]], separator: str, deadline: Deadline) 
             raise InputError(f"the figure has more than the limit of {MAX_SEGMENTS:,} segments")
     if not sketch.segments:
         raise InputError("the table has no row of x1,y1,x2,y2")
+    sketch.warnings.extend(map(Doubt, guesses[:_GUESSES_NAMED]))
     return sketch
 
 
@@ -139,6 +155,9 @@ def _entries(cells: list[str], columns: list[str], where: str) -> list[list[str]
         segment, number = ([named.get(name, "") for name in names] for names in (_SEGMENT, _NUMBER))
         if number[2] and not any(number[:2]) and not any(segment[2:]):
             return [[*segment[:2], number[2]]]  # placed by the columns x1 and y1
+        for names, entry in ((_SEGMENT, segment), (_NUMBER[:2], number[:2])):
+            if any(entry) and not all(entry):
+                raise InputError(f"{where} has no {names[entry.index('')]}")
         if not any(segment) and not any(number):
             raise InputError(f"{where} has nothing under x1,y1,x2,y2 or x,y,value")
         return [entry for entry in (segment, number) if any(entry)]
@@ -176,4 +195,4 @@ def _add(sketch: Sketch, cells: list[str], where: str) -> None:
         sketch.segments.append((x1, y1, x2, y2))
     else:
         x, y = read_coordinate(cells[0], where), read_coordinate(cells[1], where)
-        sketch.numbers.extend(Number(x, y, value) for value in read_values(cells[2], where))
+        add_numbers(sketch, x, y, cells[2], where)

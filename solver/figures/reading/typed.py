@@ -7,8 +7,9 @@ from unicodedata import normalize
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.figures.groups import Groups
 from flipwise.solver.figures.lines import check_line_count, merge_overlaps
-from flipwise.solver.figures.model import MAX_VERTICES, Figure, Name
+from flipwise.solver.figures.model import MAX_VERTICES, Doubt, Figure, Name
 
 MAX_CHARACTERS = 500_000
 
@@ -19,6 +20,9 @@ _LABEL = re.compile(r"\w[\w.'\u2019\u2032]*")
 _LETTER = re.compile(r"[^\W\d_]_?\d*['\u2019\u2032]*|\S")  # with its index and primes
 _DASHED = re.compile(r"(?<=[\w'])[-\u2013](?=\w)")
 _MERGES_NAMED = 5
+_FORMS = (
+    "A figure is a picture, JSON, SVG, CSV rows of x1,y1,x2,y2, or typed lines such as ABC CDEF AIF"
+)
 
 
 def _words(text: str) -> list[str]:
@@ -44,7 +48,7 @@ def read_typed(rows: list[tuple[int, str]], deadline: Deadline) -> Figure:
     worded = [(number, words) for number, text in rows if (words := _words(text))]
     titles = _count_titles(worded)
     warnings = [
-        f"row {number}, {quote(' '.join(words))}, is taken as a title"
+        Doubt(f"row {number}, {quote(' '.join(words))}, is taken as a title")
         for number, words in worded[:titles]
     ]
     worded = worded[titles:]
@@ -60,11 +64,34 @@ def read_typed(rows: list[tuple[int, str]], deadline: Deadline) -> Figure:
     for where, labels in lines:
         for label in labels:
             if not _LABEL.fullmatch(label):
-                raise InputError(
-                    f"{where}: {quote(label)} is not a label. A figure is JSON, SVG, "
-                    "CSV rows of x1,y1,x2,y2, or typed lines such as ABC CDEF AIF"
-                )
-    return figure_from_labels(lines, warnings, deadline)
+                raise InputError(f"{where}: {quote(label)} is not a label. {_FORMS}")
+    figure = figure_from_labels(lines, warnings, deadline)
+    _check_is_figure(figure, [word for _, words in worded for word in words])
+    return figure
+
+
+def _check_is_figure(figure: Figure, words: list[str]) -> None:
+    """Any text spells lines. Those of a figure enclose something, and most points are meetings."""
+    parts, encloses = Groups(len(figure.names)), False
+    for line in figure.lines:
+        for vertex in line[1:]:
+            encloses |= not parts.join(line[0], vertex)
+    through = Counter(vertex for line in figure.lines for vertex in line)
+    loose = sum(count == 1 for count in through.values())
+    if encloses and 2 * loose <= len(through):
+        return
+    problem = (
+        f"{loose} of the {len(through)} points are on one line only"
+        if encloses
+        else "the lines enclose nothing"
+    )
+    prose = re.compile("[A-Z][a-z]{2}" if encloses else "[a-z]{3}|[A-Z][a-z]")
+    if word := next(filter(prose.search, words), None):
+        raise InputError(
+            f"this is no figure: it has words such as {quote(word)}, and read as typed lines, "
+            f"{problem}. {_FORMS}"
+        )
+    figure.warnings.append(Doubt(f"the text is read as typed lines, but {problem}"))
 
 
 def _count_titles(rows: list[Row]) -> int:
@@ -90,7 +117,7 @@ def _one_line_a_row(rows: list[Row]) -> bool:
 
 
 def figure_from_labels(
-    rows: Sequence[tuple[str, Sequence[Name]]], warnings: list[str], deadline: Deadline
+    rows: Sequence[tuple[str, Sequence[Name]]], warnings: list[Doubt], deadline: Deadline
 ) -> Figure:
     """Each row is where a line was given, and its labels."""
     if not rows:
@@ -112,6 +139,6 @@ def figure_from_labels(
     merged = merge_overlaps([[index[str(v)] for v in labels] for _, labels in rows], deadline)
     for _, sources in [line for line in merged if len(line[1]) > 1][:_MERGES_NAMED]:
         places = " and ".join(f"({rows[source][0]})" for source in sorted(sources)[:_MERGES_NAMED])
-        warnings.append(f"{places} share two points, and are taken as one straight line")
+        warnings.append(Doubt(f"{places} share two points, and are taken as one straight line"))
     lines = [line for line, _ in merged]
     return Figure([names[name] for name in order], lines, warnings=warnings)

@@ -10,7 +10,7 @@ from flipwise.solver.figures.net import distance_to_segment
 _SPOTS_TRIED = 12
 
 
-def picture(figure: Figure, deadline: Deadline) -> dict[str, Any]:
+def drawing_of(figure: Figure, deadline: Deadline) -> dict[str, Any]:
     """`lines` name their points in order: the sides of a schematic triangle bend along them."""
     names, lines, regions, geometry = figure.names, figure.lines, figure.regions, figure.geometry
     segments: list[Segment]
