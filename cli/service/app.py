@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from flipwise.cli.service.jobs import ROUTES, Route
+from flipwise.cli.service.origins import refuse_other_sites
 from flipwise.cli.service.pool import Job, Pool
 from flipwise.cli.service.replies import JSON, Refusal, Reply, failure
 from flipwise.cli.service.settings import MIB, Settings
@@ -28,6 +29,7 @@ _RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {"description": meaning, "content": {JSON: {"schema": _ERROR}}}
     for status, meaning in {
         400: "Bad input, with the command line's message.",
+        403: "A browser sent the request for another site's page.",
         408: "The body did not arrive in time.",
         413: "The body is too large.",
         429: "The queue is full. See Retry-After.",
@@ -95,8 +97,9 @@ def _endpoint(
 
     async def endpoint(request: Request) -> Response:
         try:
+            refuse_other_sites(request, settings.allowed_hosts)
             with pool.place():
-                body = await _read_body(request, settings)
+                body = await _read_body(request, route.max_body, settings)
                 return _respond(await _while_connected(request, work(body)))
         except FlipwiseError as error:
             return _respond(failure(error))
@@ -117,22 +120,22 @@ def _job(route: Route, body: bytes, settings: Settings) -> Job:
             f"the time limit may be {settings.max_time_limit:g} seconds at most on this service, "
             f"not {seconds:g}"
         )
-    return Job.of(partial(route.work, request), seconds, request.puzzle_key())
+    return Job(partial(route.work, request), seconds, request.puzzle_key())
 
 
-async def _read_body(request: Request, settings: Settings) -> bytes:
+async def _read_body(request: Request, limit: int, settings: Settings) -> bytes:
     too_large = Refusal(
         HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
-        f"the request is larger than the limit of {settings.max_body / MIB:g} MiB",
+        f"the request is larger than the limit of {limit / MIB:g} MiB",
     )
-    if int(request.headers.get("content-length", 0)) > settings.max_body:
+    if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()
     try:
         async with asyncio.timeout(settings.longest_upload):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > settings.max_body:
+                if len(body) > limit:
                     raise too_large
     except TimeoutError:
         message = f"the request's body did not arrive within {settings.longest_upload:g} s"

@@ -1,20 +1,29 @@
 """What each route does in a worker: the public function that its command calls."""
 
 import io
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from flipwise import solver
 from flipwise.cli.service import requests
+from flipwise.cli.service.settings import MIB
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.flips.model.choices import Rule, choose
 
-WARM_UP = f"{__name__}:warm_up"
+_WARM_UP_SECONDS = 3.0
 
 
-def warm_up() -> None:
+def warm_up(deadline: Deadline) -> None:
+    """With an empty kernel cache this outlasts a player's patience, and goes on beside the jobs."""
+    loading = threading.Thread(target=_load, daemon=True)
+    loading.start()
+    loading.join(_WARM_UP_SECONDS)
+
+
+def _load() -> None:
     """Load the flip kernels first, since hints are what people wait for, and then every solver."""
     from flipwise.solver.flips.warm import warm_up as load_kernels
 
@@ -106,6 +115,7 @@ class Route:
     request: type[requests.Request]
     work: Callable[[Any, Deadline], Iterator[object]]
     summary: str
+    max_body: int = 8 * MIB
 
 
 ROUTES = {
@@ -115,5 +125,7 @@ ROUTES = {
     "generate": Route(requests.GenerateRequest, _generate, "Puzzles with their proved lengths"),
     "colour": Route(requests.ColourRequest, _colour, "Four-colour a graph, or a file of them"),
     "correspond": Route(requests.CorrespondRequest, _correspond, "Flips and colours, both ways"),
-    "triangles": Route(requests.TrianglesRequest, _triangles, "A figure's triangles and their sum"),
+    "triangles": Route(
+        requests.TrianglesRequest, _triangles, "A figure's triangles and their sum", 24 * MIB
+    ),
 }

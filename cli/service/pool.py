@@ -1,94 +1,85 @@
 """A bounded queue in front of warm workers, each replaced when it hangs, dies or grows too large.
 
-Everything here runs on the event loop and never blocks it. A job is stopped in two steps: its
+A thread attends each worker, so the event loop never blocks. A job is stopped in two steps: its
 deadline expires inside the worker, which keeps the worker warm; if no reply follows within the
 grace period, the worker is killed.
 """
 
 import asyncio
 import logging
-import pickle
+import queue
+import threading
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, InvalidStateError
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from http import HTTPStatus
 
-from flipwise.cli.service.channel import Kind
-from flipwise.cli.service.replies import Refusal, Reply, failure
+from flipwise.cli.service.replies import Refusal, Reply, Task, answer, failure
 from flipwise.cli.service.settings import MIB, Settings
-from flipwise.cli.service.worker import Worker
-from flipwise.cli.service.worker_main import Task
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import OutOfTime
+from flipwise.solver.common.processes import Worker, WorkerLost
 
-WATCH_SECONDS = 0.1
-RESTART_PAUSE_SECONDS = 1.0
+_WATCH_SECONDS = 0.1
+_RESTART_PAUSE_SECONDS = 1.0
+_STOPPING = HTTPStatus.SERVICE_UNAVAILABLE, "the service is stopping"
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Job:
-    content: bytes
+    task: Task
     time_limit: float
     puzzle_key: str | None = None  # jobs with the same key profit from the same worker's tables
+    wanted: Deadline = field(default_factory=Deadline)  # cancelled when the client leaves
+    reply: Future[Reply] = field(default_factory=Future)
 
-    @classmethod
-    def of(cls, task: Task, time_limit: float, puzzle_key: str | None = None) -> "Job":
-        return cls(pickle.dumps((time_limit, task)), time_limit, puzzle_key)
+    def settle(self, reply: Reply) -> None:
+        with suppress(InvalidStateError):  # the client has left
+            self.reply.set_result(reply)
 
 
 @dataclass(eq=False)
-class _Ticket:
-    job: Job
-    reply: asyncio.Future[Reply]
-    taken: bool = False
-
-    def settle(self, outcome: Reply | Refusal) -> None:
-        if not self.reply.done():
-            self.reply.set_result(outcome if isinstance(outcome, Reply) else failure(outcome))
-
-
-def _stopping() -> Refusal:
-    return Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "the service is stopping")
+class _Seat:
+    worker: Worker
+    inbox: queue.SimpleQueue[Job] = field(default_factory=queue.SimpleQueue)
+    recent: deque[str] = field(default_factory=lambda: deque(maxlen=16))  # puzzles
+    weigh_at: Deadline | None = None  # unless it has been idle since its memory was last read
 
 
 class Pool:
-    """`warm_up` names the function, as `module:name`, that each new worker runs first."""
+    """Each new worker runs `warm_up` first."""
 
-    def __init__(self, settings: Settings, warm_up: str) -> None:
-        self._settings = settings
-        self._warm_up = warm_up
-        self._workers: set[Worker] = set()
-        self._idle: list[Worker] = []
-        self._busy: dict[Worker, _Ticket] = {}
-        self._waiting: deque[_Ticket] = deque()
-        self._worked: set[Worker] = set()  # those whose memory may have grown since the last look
-        self._tasks: list[asyncio.Task[None]] = []
-        self._closed = False
-        self._admitted = 0
-        self._replaced = 0
+    def __init__(self, settings: Settings, warm_up: Callable[[Deadline], None]) -> None:
+        self._settings, self._warm_up = settings, warm_up
+        self._threads = [threading.Thread(target=self._keep) for _ in range(settings.workers)]
+        self._closed, self._lock = threading.Event(), threading.Lock()
+        self._idle: list[_Seat] = []
+        self._busy: dict[_Seat, Job] = {}
+        self._waiting: deque[Job] = deque()
+        self._admitted = self._replaced = 0
 
     def start(self) -> None:
-        self._tasks = [asyncio.create_task(self._keep()) for _ in range(self._settings.workers)]
-        self._tasks.append(asyncio.create_task(self._watch_memory()))
+        for thread in self._threads:
+            thread.start()
 
     async def close(self) -> None:
         """Answer every request with 503, and return when no worker is left."""
-        self._closed = True
-        for ticket in self._waiting:
-            ticket.settle(_stopping())
-        for worker in self._workers:
-            worker.kill(_stopping())
-        await asyncio.gather(*self._tasks)
+        self._closed.set()
+        for thread in self._threads:
+            await asyncio.to_thread(thread.join)
+        for job in list(self._waiting):
+            job.settle(failure(Refusal(*_STOPPING)))
 
     def state(self) -> dict[str, int]:
-        return {
-            "idle": len(self._idle),
-            "busy": len(self._busy),
-            "starting": self._settings.workers - len(self._idle) - len(self._busy),
-            "queued": len(self._waiting),
-            "replaced": self._replaced,
-        }
+        with self._lock:
+            idle, busy, queued = len(self._idle), len(self._busy), len(self._waiting)
+        workers = {"idle": idle, "busy": busy, "starting": self._settings.workers - idle - busy}
+        return workers | {"queued": queued, "replaced": self._replaced}
 
     @contextmanager
     def place(self) -> Iterator[None]:
@@ -103,113 +94,93 @@ class Pool:
 
     async def run(self, job: Job) -> Reply:
         """The job's reply. Cancelling this call withdraws the job, or frees its worker."""
-        if self._closed:
-            raise _stopping()
-        loop = asyncio.get_running_loop()
-        ticket = _Ticket(job, loop.create_future())
-        self._waiting.append(ticket)
-        patience = loop.call_later(self._settings.longest_wait, self._give_up, ticket)
-        self._dispatch()
+        if self._closed.is_set():
+            raise Refusal(*_STOPPING)
+        reply, longest = asyncio.wrap_future(job.reply), self._settings.longest_wait
+        with self._dispatching():
+            self._waiting.append(job)
         try:
-            return await ticket.reply
+            if not (await asyncio.wait([reply], timeout=longest))[0] and job in list(self._waiting):
+                message = f"no worker came free within {longest:g} s"
+                return failure(Refusal(HTTPStatus.SERVICE_UNAVAILABLE, message))
+            return await reply
         finally:
-            patience.cancel()
-            self._withdraw(ticket)
+            reply.cancel()
+            job.wanted.cancel()
+            with self._lock, suppress(ValueError):
+                self._waiting.remove(job)
 
-    def _give_up(self, ticket: _Ticket) -> None:
-        if ticket in self._waiting:
-            message = f"no worker came free within {self._settings.longest_wait:g} s"
-            ticket.settle(Refusal(HTTPStatus.SERVICE_UNAVAILABLE, message))
+    @contextmanager
+    def _dispatching(self) -> Iterator[None]:
+        """Change the queue or the seats, and then give waiting jobs to idle workers."""
+        with self._lock:
+            yield
+            while self._waiting and self._idle:
+                job = self._waiting.popleft()
+                seat = next((s for s in self._idle if job.puzzle_key in s.recent), self._idle[0])
+                if job.puzzle_key is not None and job.puzzle_key not in seat.recent:
+                    seat.recent.append(job.puzzle_key)
+                self._idle.remove(seat)
+                self._busy[seat] = job
+                seat.inbox.put(job)
 
-    def _withdraw(self, ticket: _Ticket) -> None:
-        with suppress(ValueError):
-            self._waiting.remove(ticket)
-        for worker, held in self._busy.items():
-            if held is ticket:
-                worker.send(Kind.CANCEL)
-                message = "the worker did not stop when its client left"
-                worker.kill_after(
-                    self._settings.grace, Refusal(HTTPStatus.GATEWAY_TIMEOUT, message)
-                )
-
-    def _dispatch(self) -> None:
-        while self._waiting and self._idle:
-            ticket = self._waiting.popleft()
-            if ticket.reply.done():
-                continue
-            job = ticket.job
-            worker = next((w for w in self._idle if job.puzzle_key in w.recent), self._idle[0])
-            if job.puzzle_key is not None:
-                with suppress(ValueError):
-                    worker.recent.remove(job.puzzle_key)
-                worker.recent.append(job.puzzle_key)
-            self._idle.remove(worker)
-            self._busy[worker] = ticket
-            worker.send(Kind.JOB, job.content)
-            message = f"no answer within the time limit of {job.time_limit:g} s"
-            worker.kill_after(
-                job.time_limit + self._settings.grace, Refusal(HTTPStatus.GATEWAY_TIMEOUT, message)
-            )
-
-    async def _keep(self) -> None:
+    def _keep(self) -> None:
         """Keep one place in the pool filled."""
-        while not self._closed:
+        while not self._closed.is_set():
+            pause = _RESTART_PAUSE_SECONDS
             try:
-                became_ready = await self._attend(await Worker.start(self._warm_up))
-            except OSError as error:
-                log.warning("cannot start a worker: %s", error)
-                became_ready = False
-            if not became_ready and not self._closed:
-                await asyncio.sleep(RESTART_PAUSE_SECONDS)
+                with closing(Worker()) as worker:
+                    seat, patience = _Seat(worker), Deadline(self._settings.longest_start)
+                    worker.call(self._warm_up, patience, watch=partial(self._watch, seat))
+                    pause = 0
+                    self._attend(seat)
+            except Exception as error:
+                if not self._closed.is_set():
+                    self._replaced += 1
+                    log.warning("replacing a worker: %s", error)
+            self._closed.wait(pause)
 
-    async def _attend(self, worker: Worker) -> bool:
-        """Follow a worker from its start to its end, and tell whether it ever became ready."""
-        self._workers.add(worker)
-        slow = Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "it did not become ready")
-        worker.kill_after(0 if self._closed else self._settings.longest_start, slow)
-        became_ready = False
-        async for kind, content in worker.messages():
-            if kind == Kind.TAKEN:
-                self._busy[worker].taken = True
-                continue
-            if kind == Kind.REPLY:
-                self._busy.pop(worker).settle(pickle.loads(content))
-                self._worked.add(worker)
-            if worker.killed_for is None and not self._closed:
-                became_ready = True
-                worker.clear_alarm()
-                self._idle.append(worker)
-                self._dispatch()
-        await self._retire(worker)
-        return became_ready
+    def _attend(self, seat: _Seat) -> None:
+        """Run jobs until the worker must go. A job that it never began goes back to the queue."""
+        try:
+            while True:
+                with self._dispatching():
+                    self._busy.pop(seat, None)
+                    self._idle.append(seat)
+                self._work(seat, self._next_job(seat))
+        finally:
+            with self._dispatching():
+                if (job := self._busy.pop(seat, None)) is None:
+                    self._idle.remove(seat)
+                elif not job.reply.done():
+                    self._waiting.appendleft(job)
 
-    async def _retire(self, worker: Worker) -> None:
-        with suppress(ValueError):
-            self._idle.remove(worker)
-        ticket = self._busy.pop(worker, None)
-        code = await worker.bury()
-        self._workers.remove(worker)
-        died = Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"the worker ended with code {code}")
-        reason = _stopping() if self._closed else worker.killed_for or died
-        if not self._closed:
-            self._replaced += 1
-            log.warning("replacing worker %d: %s", worker.pid, reason)
-        if ticket is None:
-            return
-        if ticket.taken or reason is not died:
-            ticket.settle(reason)
-        elif not ticket.reply.done():  # the worker was dead before the job reached it
-            self._waiting.appendleft(ticket)
-            self._dispatch()
+    def _next_job(self, seat: _Seat) -> Job:
+        while seat.worker.alive:
+            with suppress(queue.Empty):
+                return seat.inbox.get(timeout=_WATCH_SECONDS)
+            self._watch(seat)
+        raise WorkerLost("it died while idle")
 
-    async def _watch_memory(self) -> None:
-        cap = self._settings.memory
-        message = f"out of memory: the worker passed its cap of {cap} MiB"
-        while not self._closed:
-            await asyncio.sleep(WATCH_SECONDS)
-            watched, self._worked = self._worked | self._busy.keys(), set()
-            for worker in watched:
-                if await asyncio.to_thread(worker.memory) > cap * MIB:
-                    with suppress(ValueError):
-                        self._idle.remove(worker)
-                    worker.kill(Refusal(HTTPStatus.INSUFFICIENT_STORAGE, message))
+    def _work(self, seat: _Seat, job: Job) -> None:
+        def watch() -> None:
+            seat.weigh_at = seat.weigh_at or Deadline(_WATCH_SECONDS)
+            self._watch(seat)
+
+        work, deadline = partial(answer, job.task), job.wanted.within(job.time_limit)
+        try:
+            job.settle(seat.worker.call(work, deadline, self._settings.grace, watch))
+        except Exception as error:
+            late = OutOfTime(f"no answer within the time limit of {job.time_limit:g} s")
+            if not isinstance(error, WorkerLost) or error.begun:
+                job.settle(failure(late if isinstance(error, OutOfTime) else error))
+            raise
+
+    def _watch(self, seat: _Seat) -> None:
+        if self._closed.is_set():
+            raise Refusal(*_STOPPING)
+        if seat.weigh_at and seat.weigh_at.expired():
+            seat.weigh_at, cap = None, self._settings.memory
+            if seat.worker.memory() > cap * MIB:
+                message = f"out of memory: the worker passed its cap of {cap} MiB"
+                raise Refusal(HTTPStatus.INSUFFICIENT_STORAGE, message)

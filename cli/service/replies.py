@@ -1,16 +1,20 @@
 """What a request ends in: the command line's JSON, or an error with its HTTP status."""
 
 import json
-from collections.abc import Iterable
+import traceback
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from http import HTTPStatus
 
 from flipwise.cli.service.settings import MIB
+from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, Unwinnable
 
 JSON = "application/json"
 JSON_LINES = "application/x-ndjson"
 MAX_REPLY_BYTES = 64 * MIB
+
+Task = Callable[[Deadline], Iterable[object]]
 
 
 @dataclass(frozen=True)
@@ -28,12 +32,12 @@ class Refusal(FlipwiseError):
         self.status = status
 
 
-def answer(values: Iterable[object]) -> Reply:
+def answer(task: Task, deadline: Deadline) -> Reply:
     """A value a line, as the command line prints them. An error keeps the lines before it."""
     lines: list[str] = []
     size = 0
     try:
-        for value in values:
+        for value in task(deadline):
             lines.append(json.dumps(value) + "\n")
             size += len(lines[-1])
             if size > MAX_REPLY_BYTES:
@@ -43,13 +47,19 @@ def answer(values: Iterable[object]) -> Reply:
                     "ask for less, or use the command line"
                 )
     except Unwinnable as verdict:
-        return answer([verdict.to_json()])
+        return Reply(HTTPStatus.OK, (json.dumps(verdict.to_json()) + "\n").encode())
     except FlipwiseError as error:
         return failure(error, [json.loads(line) for line in lines])
+    except MemoryError:
+        message = "out of memory before an answer was found"
+        return failure(Refusal(HTTPStatus.INSUFFICIENT_STORAGE, message))
+    except Exception:
+        traceback.print_exc()
+        return failure(FlipwiseError("a fault in flipwise; the service's log has the details"))
     return Reply(HTTPStatus.OK, "".join(lines).encode(), JSON if len(lines) == 1 else JSON_LINES)
 
 
-def failure(error: FlipwiseError, partial: list[object] | None = None) -> Reply:
+def failure(error: Exception, partial: list[object] | None = None) -> Reply:
     """The error's message, under the status that matches the command line's exit code."""
     if isinstance(error, Refusal):
         status = error.status

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import fold_keys, parse_json
+from flipwise.solver.common.text import decode, fold_keys, parse_json
 
 LINK = "?n=9&seed=42"
 
@@ -37,7 +37,7 @@ class Request(BaseModel):
     @classmethod
     def read(cls, body: bytes) -> Self:
         """Parse a body, with a message for the first thing wrong in it."""
-        value = parse_json(body, "the request")
+        value = parse_json(decode(body, "the request"), "the request")
         if not isinstance(value, dict):
             raise InputError(f"the request must be a JSON object, not {quote(value)}")
         fields = fold_keys(value, "the request")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import uvicorn
 
 from flipwise.cli.service.app import create_app
-from flipwise.cli.service.jobs import WARM_UP
+from flipwise.cli.service.jobs import warm_up
 from flipwise.cli.service.pool import Pool
 from flipwise.cli.service.settings import Settings
 from flipwise.solver.common.errors import InputError, quote
@@ -37,7 +37,7 @@ def serve(host: str, port: int, settings: Settings, announce: Callable[[str], No
     with _listen(host, port) as listener:
         name, port = listener.getsockname()[:2]
         address = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
-        pool = Pool(settings, WARM_UP)
+        pool = Pool(settings, warm_up)
         config = uvicorn.Config(
             create_app(settings, pool),
             loop="asyncio",

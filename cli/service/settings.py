@@ -18,8 +18,8 @@ class Settings:
     queue: int = 64  # requests that may wait for a worker
     memory: int = 2048  # MiB for a worker and its child processes together
     max_time_limit: float = 300.0
+    allowed_hosts: tuple[str, ...] = ()  # names under which browsers reach the service
     grace: float = 2.0  # seconds that a worker has to answer once it should have stopped
     longest_wait: float = 60.0  # seconds in the queue
     longest_upload: float = 30.0  # seconds for a request's body to arrive
     longest_start: float = 120.0  # seconds for a new worker to report that it is ready
-    max_body: int = 8 * MIB

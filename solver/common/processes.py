@@ -71,7 +71,8 @@ class Worker:
         A worker that is silent `grace` seconds after the deadline is killed, with `OutOfTime`.
         `watch` is called while waiting, and kills the worker too if it raises.
         """
-        job, begun, last_chance = pickle.dumps((work, deadline.remaining())), False, None
+        seconds, begun, last_chance = deadline.remaining(), False, None
+        job, on_time = pickle.dumps((work, seconds)), Deadline(seconds - _POLL_SECONDS)
         try:
             self._pipe.send_bytes(job)
             while True:
@@ -81,7 +82,8 @@ class Worker:
                     begun = True
                 watch()
                 if last_chance is None and deadline.expired():
-                    self._pipe.send_bytes(b"")
+                    if not on_time.expired():  # it was cancelled, which the worker cannot know
+                        self._pipe.send_bytes(b"")
                     last_chance = Deadline(grace)
                 if last_chance is not None:
                     last_chance.check()

@@ -1,13 +1,14 @@
+import os
 import signal
 import threading
 from itertools import combinations
 
-import psutil
 import pytest
 
 from flipwise.solver import Deadline, OutOfTime
 from flipwise.solver.common import sat as module
 from flipwise.solver.common.sat import Sat
+from tests.service.running import workers_of
 
 
 def pigeons(holes):
@@ -49,11 +50,11 @@ def test_a_budget_of_conflicts_leaves_the_question_open():
 
 @pytest.mark.parametrize("apart", [False, True])
 def test_the_deadline_stops_it_and_nothing_stays_behind(apart):
-    def workers():
-        return [child for child in psutil.Process().children() if "--pipe" in child.cmdline()]
+    def state():
+        return threading.enumerate(), workers_of(os.getpid()), signal.getsignal(signal.SIGINT)
 
-    before = threading.enumerate(), workers(), signal.getsignal(signal.SIGINT)
+    before = state()
     with pytest.raises(OutOfTime), Sat(Deadline(0.4), apart=apart) as sat:
         sat.add(pigeons(14))
         sat.solve()
-    assert (threading.enumerate(), workers(), signal.getsignal(signal.SIGINT)) == before
+    assert state() == before

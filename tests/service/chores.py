@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 
 from flipwise.solver.common.errors import InputError, OutOfTime
-from flipwise.solver.common.isolate import call_isolated
+from flipwise.solver.common.processes import call_isolated
 
 
-def no_warm_up():
+def no_warm_up(deadline):
     pass
 
 

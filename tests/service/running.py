@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import httpx
@@ -22,6 +22,15 @@ def is_gone(pid):
         return True
 
 
+def workers_of(pid):
+    """Its children, but for the idle resource trackers that loky starts."""
+    found = []
+    for child in psutil.Process(pid).children():
+        with suppress(psutil.Error):
+            found += [child] * ("--pipe" in child.cmdline())
+    return found
+
+
 class Service:
     def __init__(self, process, url):
         self.process, self.url = process, url
@@ -34,7 +43,7 @@ class Service:
         return self.client.get("/healthz").json()
 
     def workers(self):
-        return psutil.Process(self.process.pid).children()
+        return workers_of(self.process.pid)
 
 
 @contextmanager

@@ -12,12 +12,6 @@ from flipwise.cli.service.replies import Refusal
 from flipwise.cli.service.settings import Settings
 from tests.service import chores
 from tests.service.running import is_gone
-from tests.support import ROOT
-
-
-@pytest.fixture(autouse=True)
-def importable_chores(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
 
 
 @pytest.fixture
@@ -41,7 +35,7 @@ async def until(condition):
 
 @asynccontextmanager
 async def pool_of(workers, **settings):
-    pool = Pool(Settings(workers=workers, **settings), "tests.service.chores:no_warm_up")
+    pool = Pool(Settings(workers=workers, **settings), chores.no_warm_up)
     pool.start()
     try:
         await until(lambda: pool.state()["idle"] == workers)
@@ -52,7 +46,7 @@ async def pool_of(workers, **settings):
 
 def submit(pool, chore, *args, seconds=600, key=None):
     task = partial(chore, *(str(a) if isinstance(a, os.PathLike) else a for a in args))
-    return asyncio.ensure_future(pool.run(Job.of(task, seconds, key)))
+    return asyncio.ensure_future(pool.run(Job(task, seconds, key)))
 
 
 async def pid_of(pool, key=None):

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flipwise.cli.service.app import create_app
-from flipwise.cli.service.jobs import ROUTES, WARM_UP
+from flipwise.cli.service.jobs import ROUTES, warm_up
 from flipwise.cli.service.pool import Pool
 from flipwise.cli.service.settings import Settings
 from flipwise.cli.service.static import FOLDER
@@ -181,7 +181,7 @@ def test_an_oversized_body_gets_413_however_it_is_sent(service):
 
 def test_a_body_that_stalls_gets_408_and_gives_up_its_place():
     settings = Settings(workers=1, queue=0, longest_upload=0.05)
-    transport = httpx.ASGITransport(create_app(settings, Pool(settings, WARM_UP)))
+    transport = httpx.ASGITransport(create_app(settings, Pool(settings, warm_up)))
 
     async def stalled():
         yield b"{"

@@ -1,0 +1,85 @@
+"""Which clients may post. The requests go to the application in this process, over no socket."""
+
+import asyncio
+
+import httpx
+import pytest
+
+from flipwise.cli.service.app import create_app
+from flipwise.cli.service.jobs import warm_up
+from flipwise.cli.service.pool import Pool
+from flipwise.cli.service.settings import Settings
+
+HERE, OTHER = "http://127.0.0.1:8000", "https://other.example"
+APPS = {
+    names: create_app(settings := Settings(allowed_hosts=names), Pool(settings, warm_up))
+    for names in [(), ("maze.example",)]
+}
+
+
+def send(headers, method="POST", path="/v1/solve", names=(), listening=HERE):
+    async def exchange():
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(APPS[names])) as client:
+            return await client.request(method, listening + path, headers=headers, content="{}")
+
+    return asyncio.run(exchange())
+
+
+def is_served(headers, **options):
+    return {400: True, 403: False}[send(headers, **options).status_code]  # the body has no puzzle
+
+
+def named(name):
+    return {"origin": f"http://{name}", "host": name}
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"content-type": "application/x-www-form-urlencoded"},  # curl -d
+        {"host": "maze.example:8000"},
+        {"origin": HERE, "sec-fetch-site": "same-origin"},
+        named("localhost:8000"),
+        named("[::1]:8000"),
+        # Behind a proxy:
+        {"origin": "https://maze.example", "sec-fetch-site": "same-origin"},
+        named("maze.example"),
+        {"origin": "http://maze.example", "x-forwarded-host": "maze.example"},
+        {"origin": "http://maze.example", "x-requested-with": "flipwise"},
+    ],
+)
+def test_scripts_our_page_and_proxies_are_served(headers):
+    assert is_served(headers)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"origin": OTHER, "sec-fetch-site": "cross-site"},
+        {"origin": "http://127.0.0.1:9000", "sec-fetch-site": "same-site"},
+        {"sec-fetch-site": "cross-site"},
+        {"origin": OTHER, "content-type": "text/plain"},
+        {"origin": "http://127.0.0.1:9000"},
+        {"origin": "null"},
+        {"origin": "http://["},
+        # A name that has been pointed at this machine. Its page can add any header.
+        named("other.example:8000"),
+        named("other.example:8000") | {"x-forwarded-host": "localhost", "x-requested-with": "x"},
+    ],
+)
+def test_other_sites_are_refused(headers):
+    assert not is_served(headers)
+
+
+def test_names_can_be_allowed_and_are_then_checked_on_a_network_too():
+    ours, theirs, names = named("maze.example:8000"), named("other.example:8000"), ("maze.example",)
+    assert "--allow-host 'maze.example'" in send(ours).json()["error"]
+    assert is_served(ours, names=names)
+    assert is_served(theirs, listening="http://192.0.2.1:8000")
+    assert not is_served(theirs, names=names, listening="http://192.0.2.1:8000")
+
+
+def test_a_link_from_another_site_opens_the_page_and_no_preflight_is_granted():
+    assert send({"sec-fetch-site": "cross-site"}, "GET", "/?n=7&seed=1").status_code == 200
+    preflight = send({"origin": OTHER, "access-control-request-method": "POST"}, "OPTIONS")
+    assert preflight.status_code == 405 and "access-control-allow-origin" not in preflight.headers
