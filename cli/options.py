@@ -1,10 +1,19 @@
 """Arguments and options that mean the same in every command."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from flipwise.cli.console import note
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.drawable import NOTHING_TO_DRAW
+from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.common.files import check_writable, write_atomic
+from flipwise.solver.drawing.formats import Format
+from flipwise.solver.drawing.themes import Theme as Theme
 from flipwise.solver.flips.model.choices import Rule
 
 PUZZLE_HELP = "A game link such as '?n=9&seed=42', a JSON puzzle or saved game, or - for stdin."
@@ -17,7 +26,18 @@ TimeLimitOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of prose.")]
 SvgOption = Annotated[
-    Path | None, typer.Option("--svg", metavar="FILE", help="Draw the result into this file.")
+    Path | None, typer.Option("--svg", metavar="FILE", help="Draw the result into this SVG file.")
+]
+FigureOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--figure",
+        metavar="FILE",
+        help="Draw it as .svg, .pdf, .png, .tikz or .tex, by the suffix.",
+    ),
+]
+ThemeOption = Annotated[
+    Theme, typer.Option("--theme", case_sensitive=False, help="Draw in colour, or black on white.")
 ]
 JobsOption = Annotated[
     int | None,
@@ -27,3 +47,49 @@ SchedulerOption = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
 ]
+
+
+class FigureFiles:
+    """The drawings that a command was asked for. Make it first, since it refuses hopeless files.
+
+    `--svg` takes a known suffix at its word, and writes SVG under any other name.
+    """
+
+    def __init__(
+        self,
+        svg: Path | None,
+        figure: Path | None,
+        theme: Theme,
+        inputs: Iterable[str | os.PathLike[str] | None] = (),
+    ) -> None:
+        self._theme = theme
+        self._files: dict[Path, Format] = {}
+        sources = [source for source in inputs if source and os.path.isfile(source)]
+        for path, otherwise in ((svg, Format.SVG), (figure, None)):
+            if path is not None:
+                check_writable(path)
+                self._files[path] = Format.of(path, otherwise)
+                if path.exists() and any(map(path.samefile, sources)):
+                    name = quote(os.fspath(path), 200)
+                    raise InputError(f"the drawing would overwrite the input itself, {name}")
+        if theme is not Theme.SCREEN and not self._files:
+            raise InputError("--theme is for a drawing: add --figure FILE")
+
+    def __bool__(self) -> bool:
+        return bool(self._files)
+
+    def write(self, result: object, deadline: Deadline | None = None) -> None:
+        """Draw a result, or write a `Drawing`. The deadline bounds the search for a layout."""
+        from flipwise.solver.drawing.results import draw
+
+        drawing = draw(result, deadline or Deadline())
+        if drawing is None:
+            note(f"flipwise: {NOTHING_TO_DRAW}")
+            return
+        for sentence in drawing.notes:
+            note(sentence)
+        for path, form in self._files.items():
+            written = form.write(drawing, self._theme)
+            write_atomic(path, written.content)
+            for warning in written.warnings:
+                note(f"warning: {path}: {warning}")

@@ -67,9 +67,9 @@ def atomic_output(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         raise InputError(f"cannot write {quote(os.fspath(path), 200)}: {error.strerror}") from None
 
 
-def write_atomic(path: str | os.PathLike[str], text: str) -> None:
+def write_atomic(path: str | os.PathLike[str], content: str | bytes) -> None:
     with atomic_output(path) as stream:
-        stream.write(text)
+        stream.buffer.write(content.encode() if isinstance(content, str) else content)
 
 
 def check_writable(path: str | os.PathLike[str] | None) -> None:

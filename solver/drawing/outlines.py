@@ -1,0 +1,77 @@
+"""Where the vertices of a polygon or a point set lie on one board, whose middle is the origin."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from flipwise.solver.drawing.shapes import XY, Disc, Path, Shape, Text, polygon
+from flipwise.solver.drawing.themes import BOARD, RIM, Role
+from flipwise.solver.flips.model.geometry import boundary
+from flipwise.solver.flips.model.puzzle import Diagonal, Puzzle
+
+_MOST_LABELS = 30  # around a polygon of the usual size; a larger board has room for more
+_MOST_NAMED_POINTS = 100
+
+
+def around(turns: float, radius: float) -> XY:
+    """Clockwise from the top."""
+    return radius * math.sin(math.tau * turns), -radius * math.cos(math.tau * turns)
+
+
+def sign_mark(corners: Sequence[XY], sign: int, role: Role) -> Text:
+    """A sign in the middle of a triangle's incircle, as large as there is room for."""
+    a, b, c = (complex(*corner) for corner in corners)
+    u, v, w = abs(b - c), abs(a - c), abs(a - b)
+    centre = (u * a + v * b + w * c) / (u + v + w)
+    inradius = abs(((b - a).conjugate() * (c - a)).imag) / (u + v + w)
+    size = min(16.0, max(6.0, 2.7 * inradius))
+    return Text((centre.real, centre.imag), "+" if sign > 0 else "\u2212", role, size, bold=True)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """`pen` is the width of a diagonal, and `height` that of the board without its labels."""
+
+    puzzle: Puzzle
+    radius: float
+    points: Sequence[XY]
+    rim: Sequence[int]
+    height: float
+    pen: float
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, radius: float) -> "Outline":
+        n, grid = puzzle.n, puzzle.grid
+        if grid is None:
+            points = [around(v / n, radius) for v in range(n)]
+            return cls(puzzle, radius, points, range(n), 2 * radius, min(2.6, radius / n / 2 + 0.2))
+        xs, ys = zip(*grid, strict=True)
+        wide, high = max(xs) - min(xs), max(ys) - min(ys)
+        span, across, up = max(wide, high), min(xs) + max(xs), min(ys) + max(ys)
+        # Whole numbers until the division: a float cannot tell neighbours apart near 10^18.
+        points = [((2 * x - across) / span * radius, (up - 2 * y) / span * radius) for x, y in grid]
+        pen = min(2.2, radius / math.sqrt(n) / 14)
+        return cls(puzzle, radius, points, boundary(grid), high / span * 2 * radius, pen)
+
+    def board(self) -> Path:
+        return polygon((self.points[v] for v in self.rim), BOARD)
+
+    def lines(self, diagonals: Iterable[Diagonal], role: Role) -> Path:
+        runs = [(self.points[a], self.points[b]) for a, b in sorted(diagonals)]
+        return Path(runs, role, self.pen)
+
+    def areas(self, faces: Iterable[Iterable[int]], role: Role) -> Path:
+        return Path([[self.points[v] for v in face] for face in faces], fill=role, closed=True)
+
+    def frame(self, text_size: float = 12) -> Iterator[Shape]:
+        """The rim, and the numbers of as many vertices as there is room for."""
+        n, base = self.puzzle.n, self.puzzle.base
+        yield polygon((self.points[v] for v in self.rim), None, RIM, min(1.5, 2 * self.pen))
+        if self.puzzle.points is None:
+            room = int(_MOST_LABELS * max(1, self.radius / 88))
+            for v in range(0, n, -(-n // room)):
+                yield Text(around(v / n, self.radius + text_size), str(v + base), RIM, text_size)
+        elif n <= _MOST_NAMED_POINTS:
+            for v, point in enumerate(self.points):
+                yield Disc(point, 7.5, BOARD, RIM)
+                yield Text(point, str(v + base), RIM, 9)
