@@ -36,6 +36,7 @@ _CROWDED = 200  # vertices; more leave no room for the start, the target or a si
 _BY_COLOUR = {"white": themes.FREE, "green": themes.OPEN, "red": themes.LOCKED}
 _LEGEND = {
     themes.TARGET: "target",
+    themes.PLACED: "in place",
     themes.GONE: "start",
     themes.NEXT: "next flip",
     themes.FREE: "free to flip",
@@ -114,10 +115,10 @@ def played_board(
     for name, role in _BY_COLOUR.items():
         yield outline.lines((d for d, colour in colours.items() if colour == name), role)
     yield from _sign_marks(outline, signs)
-    if puzzle.points is None and puzzle.n <= _CROWDED:
+    if puzzle.points is None and puzzle.n <= _CROWDED and not signs:
         for diagonal in sorted(on_board.intersection(puzzle.target)):
             spot = middle(outline.points[v] for v in diagonal)
-            yield Disc(spot, outline.pen * 1.4, themes.TARGET)
+            yield Disc(spot, outline.pen * 1.4, themes.PLACED)
     if look_at is not None:
         yield Disc(outline.points[look_at], 12, themes.SPOT)
     yield from outline.frame()
@@ -153,7 +154,7 @@ def _draw_steps(
     for done, step in enumerate(steps):
         if done % stride == 0:
             flips = ", ".join(f"{puzzle.label(f.remove)} to {puzzle.label(f.add)}" for f in step)
-            caption = f"{done + 1}. {flips if len(step) <= 2 else f'{len(step):,} flips'}"
+            caption = f"{done + 1}: {flips if len(step) <= 2 else f'{len(step):,} flips'}"
             cards.append(_Card(list(played_board(outline, position, step, look_at)), caption))
         for flip in step:
             position.flip(flip.remove)
@@ -171,6 +172,7 @@ def _arrange(outline: Outline, cards: list[_Card], title: str) -> Drawing:
     columns = -(-len(cards) // rows)
     zoom = max(1.0, wide / 500)  # so that words stay legible beside a large board
     used = {s.stroke or s.fill for c in cards for s in c.shapes if isinstance(s, Path) and s.runs}
+    used |= {s.fill for card in cards for s in card.shapes if isinstance(s, Disc)}
     key, key_width = _legend([role for role in _LEGEND if role in used], zoom)
     width = max(columns * wide, key_width + 20, (16 * LETTER_WIDTH * len(title) + 20) * zoom)
     top, pitch = (70 if key else 44) * zoom, high + _CAPTION * zoom
@@ -194,6 +196,8 @@ def _legend(roles: list[Role], zoom: float) -> tuple[list[Shape], float]:
             shapes.append(
                 rectangle((x + 8 * zoom, -7 * zoom), 14 * zoom, 14 * zoom, role, themes.RIM)
             )
+        elif role is themes.PLACED:
+            shapes.append(Disc((x + 17 * zoom, 0), 3.6 * zoom, role))
         else:
             shapes.append(line((x, 0), (x + 22 * zoom, 0), role, 2.6 * zoom))
         shapes.append(Text((x + 27 * zoom, 0), _LEGEND[role], themes.RIM, 12 * zoom, "start"))

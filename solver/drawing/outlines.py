@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from flipwise.solver.drawing.shapes import XY, Disc, Path, Shape, Text, polygon
+from flipwise.solver.drawing.shapes import XY, Disc, Path, Shape, Text, middle, polygon
 from flipwise.solver.drawing.themes import BOARD, RIM, Role
-from flipwise.solver.flips.model.geometry import boundary
 from flipwise.solver.flips.model.puzzle import Diagonal, Puzzle
 
 _MOST_LABELS = 30  # around a polygon of the usual size; a larger board has room for more
@@ -51,7 +50,10 @@ class Outline:
         # Whole numbers until the division: a float cannot tell neighbours apart near 10^18.
         points = [((2 * x - across) / span * radius, (up - 2 * y) / span * radius) for x, y in grid]
         pen = min(2.2, radius / math.sqrt(n) / 14)
-        return cls(puzzle, radius, points, boundary(grid), high / span * 2 * radius, pen)
+        hull = {v for side in puzzle.sides for v in side}
+        x, y = middle(points[v] for v in hull)
+        rim = sorted(hull, key=lambda v: math.atan2(points[v][1] - y, points[v][0] - x))
+        return cls(puzzle, radius, points, rim, high / span * 2 * radius, pen)
 
     def board(self) -> Path:
         return polygon((self.points[v] for v in self.rim), BOARD)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from flipwise.solver.correspondence.result import Correspondence
 from flipwise.solver.drawing.graphs import colour_key, draw_vertex
 from flipwise.solver.drawing.outlines import around, sign_mark
 from flipwise.solver.drawing.shapes import (
@@ -20,11 +20,14 @@ from flipwise.solver.drawing.shapes import (
 )
 from flipwise.solver.drawing.themes import FAINT, INK, MUTED, SIGNS, TAIT, Role
 
+if TYPE_CHECKING:
+    from flipwise.solver.correspondence.result import Correspondence
+
 _TITLES = ("Vertex colours", "Tait colours of the dual", "Heawood signs")
 _LEFT, _TOP, _GAP, _FOOT = 56.0, 36.0, 36.0, 56.0
 
 
-def draw_correspondence(result: Correspondence) -> Drawing | None:
+def draw_correspondence(result: "Correspondence") -> Drawing | None:
     """Both halves are seen from the same side, so that their vertices line up."""
     if result.status != "confirmed":
         return None
@@ -57,24 +60,24 @@ def draw_correspondence(result: Correspondence) -> Drawing | None:
     return Drawing(width, height, "One colouring of the sphere, in three views", shapes)
 
 
-def _edges(result: Correspondence, half: str, points: list[XY], role: Role) -> Path:
+def _edges(result: "Correspondence", half: str, points: list[XY], role: Role) -> Path:
     edges = (ends for ends, part in result.sphere.edges if part in ("side", half))
     return Path([(points[u], points[v]) for u, v in edges], role, 1.3)
 
 
-def _numbers(result: Correspondence, points: list[XY]) -> Iterator[Shape]:
+def _numbers(result: "Correspondence", points: list[XY]) -> Iterator[Shape]:
     for v, point in enumerate(points):
         outside = around(v / len(points), math.hypot(*point) + 13)
         yield Text(outside, str(v + result.puzzle.base), INK, 12)
 
 
-def _colours(result: Correspondence, half: str, points: list[XY]) -> Iterator[Shape]:
+def _colours(result: "Correspondence", half: str, points: list[XY]) -> Iterator[Shape]:
     yield _edges(result, half, points, INK)
     for v, point in enumerate(points):
         yield from draw_vertex(point, v + result.puzzle.base, result.colouring[v])
 
 
-def _dual(result: Correspondence, half: str, points: list[XY]) -> Iterator[Shape]:
+def _dual(result: "Correspondence", half: str, points: list[XY]) -> Iterator[Shape]:
     """A dual edge that crosses a side goes on in the other half."""
     yield _edges(result, half, points, FAINT)
     for face in result.sphere.faces:
@@ -92,7 +95,7 @@ def _dual(result: Correspondence, half: str, points: list[XY]) -> Iterator[Shape
     yield from _numbers(result, points)
 
 
-def _signs(result: Correspondence, half: str, points: list[XY]) -> Iterator[Shape]:
+def _signs(result: "Correspondence", half: str, points: list[XY]) -> Iterator[Shape]:
     signed = zip(result.sphere.faces, result.heawood, strict=True)
     faces = [([points[v] for v in f.corners], sign) for f, sign in signed if f.half == half]
     yield from (polygon(corners, SIGNS[sign]) for corners, sign in faces)

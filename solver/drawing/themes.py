@@ -79,3 +79,4 @@ NEXT = Role(Ink("#ffd166", weight=2.6), Ink("#aaaaaa", weight=3.2))
 NEXT_AREA = Role(Ink("#3b3a3c"), Ink("#ebebeb"))
 SPOT = Role(Ink("#ffd166", opacity=0.6), Ink("#000000", opacity=0.3))
 BOARD_SIGNS = {1: Role(Ink("#3d3226"), _WHITE), -1: Role(Ink("#1c3050"), Ink("#e0e0e0"))}
+PLACED = Role(Ink("#ff8fd0"), _BLACK)
