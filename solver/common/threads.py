@@ -8,15 +8,15 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def settle(outcome: Future[T], call: Callable[[], T]) -> None:
-    try:
-        outcome.set_result(call())
-    except BaseException as error:
-        outcome.set_exception(error)
-
-
 def in_thread(call: Callable[[], T], *, daemon: bool | None = None) -> Future[T]:
     """Python exits without waiting for a `daemon` thread, which an executor's cannot be."""
     outcome: Future[T] = Future()
-    threading.Thread(target=settle, args=(outcome, call), daemon=daemon).start()
+
+    def settle() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=settle, daemon=daemon).start()
     return outcome

@@ -7,20 +7,24 @@ So to resume is to read both files side by side until the results run out, in co
 import os
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import wait
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import open_input, source_name
+from flipwise.solver.common.processes import WorkerLost
+from flipwise.solver.common.threads import in_thread
 from flipwise.solver.flips.model.choices import Rule, choose
 from flipwise.solver.jobs.cluster import ClusterPool
 from flipwise.solver.jobs.journal import Journal
 from flipwise.solver.jobs.lines import read_lines
 from flipwise.solver.jobs.local import ProcessPool, count_jobs
-from flipwise.solver.jobs.pool import Pool, Progress, WorkerLost, run_tasks
+from flipwise.solver.jobs.pool import POLL_SECONDS, Pool, Progress, run_tasks
 from flipwise.solver.jobs.rows import FORMAT_VERSION, Order, Row, solve_line
 
 WINDOW = 4096  # finished rows that may wait for a slow line before them
@@ -36,6 +40,7 @@ class Summary:
     resumed: int = 0
     outcomes: Counter[str] = field(default_factory=Counter)  # by status, or by an error's cause
     first_error: str | None = None
+    warnings: list[str] = field(default_factory=list)  # about lines that have no row
 
     @property
     def rows(self) -> int:
@@ -59,16 +64,18 @@ def run_batch(
     """Give every line of `source` its row in `out`. The time limit is for each puzzle."""
     rule, cores, name = choose(Rule, rule), count_jobs(jobs), source_name(source)
     patience = Deadline.of(time_limit).remaining() + _GRACE_SECONDS
-    with ExitStack() as reading, ExitStack() as stack:
-        stream = reading.enter_context(open_input(source))
+    summary = Summary()
+    with ExitStack() as stack:
+        # Unbuffered: a read gives what a pipe holds, and closing waits for no other thread's read.
+        stream = stack.enter_context(open_input(source)).raw  # type: ignore[attr-defined]
         _refuse_same_file(stream, out)
         total = _count_lines(stream, name)
-        lines = reading.enter_context(closing(read_lines(stream, name)))
+        lines = read_lines(_chunks(stream), name, summary.warnings.append)
         if (first := next(lines, None)) is None:
             raise InputError(f"{name} holds no puzzles")
         orders = (Order(line, rule, time_limit) for line in chain([first], lines))
         journal = stack.enter_context(closing(Journal(out)))
-        summary, upcoming = _resume(journal, orders, name)
+        upcoming = _resume(journal, orders, name, summary)
         progress(summary.rows, total)
         if upcoming is None:
             return summary
@@ -80,7 +87,7 @@ def run_batch(
             pool = stack.enter_context(closing(ClusterPool(scheduler, jobs, Deadline())))
         many = total is not None and total - summary.rows >= MANY
         remaining = (replace(order, one_of_many=many) for order in chain([upcoming], orders))
-        tasks = _then_close(remaining, reading.pop_all())
+        tasks = remaining if total is not None else _as_they_come(remaining)
         for order, future in run_tasks(pool, solve_line, tasks, Deadline(), WINDOW):
             try:
                 row = future.result()
@@ -92,10 +99,19 @@ def run_batch(
         return summary
 
 
-def _then_close(orders: Iterator[Order], reading: ExitStack) -> Iterator[Order]:
-    """The reader closes the input: closing a pipe from another thread would wait for a line."""
-    with reading:
-        yield from orders
+def _chunks(stream: BinaryIO) -> Iterator[bytes]:
+    return iter(partial(stream.read, 2**18), b"")
+
+
+def _as_they_come(orders: Iterator[Order]) -> Iterator[Order | None]:
+    """The orders from a pipe, and None now and then while it is idle."""
+    while True:
+        drawn = in_thread(partial(next, orders, None), daemon=True)
+        while not wait([drawn], POLL_SECONDS).done:
+            yield None
+        if drawn.result() is None:
+            return
+        yield drawn.result()
 
 
 def _refuse_same_file(stream: BinaryIO, out: str | os.PathLike[str]) -> None:
@@ -110,14 +126,13 @@ def _count_lines(stream: BinaryIO, name: str) -> int | None:
     if not stream.seekable():
         return None
     begin = stream.tell()
-    total = sum(1 for _ in read_lines(stream, name))
+    total = sum(1 for _ in read_lines(_chunks(stream), name))
     stream.seek(begin)
     return total
 
 
-def _resume(journal: Journal, orders: Iterator[Order], name: str) -> tuple[Summary, Order | None]:
+def _resume(journal: Journal, orders: Iterator[Order], name: str, summary: Summary) -> Order | None:
     """Match the rows that exist with their lines. Returns the first order that has no row."""
-    summary = Summary()
 
     def refuse(why: str) -> InputError:
         return InputError(
@@ -142,4 +157,4 @@ def _resume(journal: Journal, orders: Iterator[Order], name: str) -> tuple[Summa
     if journal.torn and not (upcoming and journal.drop_torn(upcoming.opening())):
         raise refuse("is not from this input and rule")
     summary.resumed = summary.rows
-    return summary, upcoming
+    return upcoming

@@ -11,8 +11,9 @@ from typing import Any
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import FlipwiseError, InputError, quote
+from flipwise.solver.common.processes import WorkerLost
 from flipwise.solver.common.threads import in_thread
-from flipwise.solver.jobs.pool import Result, Task, Work, WorkerLost
+from flipwise.solver.jobs.pool import POLL_SECONDS, Result, Task, Work
 
 CONNECT_SECONDS = 10.0
 
@@ -115,7 +116,7 @@ def _connect(address: str, name: str, deadline: Deadline) -> Any:
     try:
         while not attempt.done():
             deadline.check()
-            time.sleep(0.02)
+            time.sleep(POLL_SECONDS)
     except BaseException:
         attempt.add_done_callback(lambda late: late.exception() or late.result().close())
         raise

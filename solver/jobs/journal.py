@@ -6,16 +6,16 @@ which is dropped. Nothing is changed until the caller has accepted all that the 
 
 import json
 import os
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.files import check_writable
 
-MAX_RECORD_BYTES = 16 * 2**20
+MAX_RECORD_BYTES = 256 * 2**20
 
 _SYNC_SECONDS = 1.0
 
@@ -35,11 +35,20 @@ class Journal:
         check_writable(path)
         if os.fspath(path) == "-" or (os.path.exists(path) and not os.path.isfile(path)):
             raise InputError(f"cannot write {self.name}: only an ordinary file can be resumed")
-        with self._writing():
-            self._file = open(path, "a+b")  # noqa: SIM115 - held until close()
-        if not _lock(self._file.fileno()):
-            self._file.close()
-            raise JournalBusy(f"cannot write {self.name}: another run is writing to it")
+        from filelock import FileLock, Timeout
+
+        file = Path(path).resolve()
+        lock = file.with_name(f".{file.name[:200]}.lock")
+        with self._writing(), ExitStack() as held:
+            try:
+                held.enter_context(FileLock(lock, timeout=0))  # it ends with this process
+            except Timeout:
+                raise JournalBusy(
+                    f"cannot write {self.name}: another run is writing to it"
+                ) from None
+            held.callback(lock.unlink)  # safe while held: filelock checks what it has locked
+            self._file = held.enter_context(open(path, "a+b"))
+            self._held = held.pop_all()
 
     def records(self) -> Iterator[dict[str, Any]]:
         """Each whole line. One that is not a JSON object comes as an empty record."""
@@ -75,7 +84,7 @@ class Journal:
                 self._synced = time.monotonic()
 
     def close(self) -> None:
-        with suppress(OSError), self._file:  # append() has reported any failure to write
+        with suppress(OSError), self._held:  # append() has reported any failure to write
             os.fsync(self._file.fileno())
 
     @contextmanager
@@ -84,18 +93,3 @@ class Journal:
             yield
         except OSError as error:
             raise InputError(f"cannot write {self.name}: {error.strerror}") from None
-
-
-def _lock(descriptor: int) -> bool:
-    """False if another process holds the file. The lock ends with its holder."""
-    if sys.platform == "win32":
-        return True
-    import fcntl
-
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    except OSError:  # some network file systems have no locks
-        pass
-    return True

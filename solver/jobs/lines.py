@@ -1,20 +1,21 @@
 """A batch's input, a line at a time, in any encoding and with any line ends."""
 
 import hashlib
-import io
 import json
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from itertools import chain
+from typing import Any
 
-from flipwise.solver.common.errors import InputError
-from flipwise.solver.common.text import decode, fold_keys, parse_json, sniff_encoding
+from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.common.text import CELL_ERROR, decode_stream, fold_keys, parse_json
 
-MAX_LINE_LENGTH = 2**20
+MAX_LINE_LENGTH = 16 * 2**20
 
 _REMARKS = ("#", "//", "```")
+_DOUBTFUL_REMARK = re.compile(r"```.*[{=]|//\S+\?\S*=")  # a fenced puzzle; a link with no scheme
 _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zX", b"\x28\xb5\x2f\xfd")
 
 
@@ -63,32 +64,24 @@ class Line:
         return fold_keys(value, where) if isinstance(value, dict) else value
 
 
-def read_lines(stream: BinaryIO, source: str) -> Generator[Line, None, None]:
-    """The lines that are not blank, comments or Markdown fences. The stream is left open."""
-    head = stream.peek(4)[:4]  # type: ignore[attr-defined]
-    if head.startswith(_ARCHIVES):
+def read_lines(
+    chunks: Iterable[bytes], source: str, warn: Callable[[str], None] = lambda warning: None
+) -> Iterator[Line]:
+    """The lines that are not blank, comments or Markdown fences."""
+    chunks = iter(chunks)
+    if (head := next(chunks, b"")).startswith(_ARCHIVES):
         raise InputError(f"{source} is compressed or a workbook: a batch is text, a puzzle a line")
-    encoding = sniff_encoding(head)
-    # Latin-1 keeps every byte, so that each line can be read as UTF-8 or else as Windows-1252.
-    reader = io.TextIOWrapper(stream, encoding or "latin-1", errors="replace", newline="")
-    try:
-        for number, (text, too_long) in enumerate(_split(reader), 1):
-            if encoding is None:
-                text = decode(text.encode("latin-1").replace(b"\0", b"?"), f"line {number}")
-            text = decode(text).strip()
-            if too_long or (text and not text.startswith(_REMARKS)):
-                yield Line(number, text, too_long)
-    finally:
-        if not stream.closed:
-            reader.detach()
+    for number, whole in enumerate(_split(decode_stream(chain([head], chunks), source)), 1):
+        text, too_long = whole[:MAX_LINE_LENGTH].strip(), len(whole) >= MAX_LINE_LENGTH
+        if too_long or (text and not text.startswith(_REMARKS)):
+            yield Line(number, text, too_long)
+        elif CELL_ERROR.match(text) or _DOUBTFUL_REMARK.match(text):
+            warn(f"{source}, line {number} is skipped as a comment: {quote(text)}")
 
 
-def _split(reader: io.TextIOWrapper) -> Iterator[tuple[str, bool]]:
-    after_return = False
-    while text := reader.readline(MAX_LINE_LENGTH):
-        last, pieces = text, 1
-        while len(last) == MAX_LINE_LENGTH and not last.endswith(("\n", "\r")):
-            last, pieces = reader.readline(MAX_LINE_LENGTH), pieces + 1
-        if not (after_return and text in ("\r\n", "\n")):  # the tail of the previous line's end
-            yield text, pieces > 1
-        after_return = last.endswith("\r")
+def _split(pieces: Iterable[str]) -> Iterator[str]:
+    held = ""
+    for piece in pieces:
+        *whole, held = (held[:MAX_LINE_LENGTH] + piece).split("\n")
+        yield from whole
+    yield held

@@ -1,26 +1,19 @@
 """What every pool of workers offers, and the loop that keeps one busy."""
 
-import queue
-import threading
+import math
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import takewhile
+from typing import Protocol, TypeVar
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.errors import FlipwiseError
-from flipwise.solver.common.threads import settle
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 Work = Callable[[Task, Deadline], Result]
 Progress = Callable[[int, int | None], None]  # told how much is done, and of how much
 
-_POLL_SECONDS = 0.05
-
-
-class WorkerLost(FlipwiseError):
-    """A task was tried several times, and each time its worker died or hung."""
+POLL_SECONDS = 0.02
 
 
 class Pool(Protocol):
@@ -37,67 +30,32 @@ class Pool(Protocol):
 def run_tasks(
     pool: Pool,
     work: Work[Task, Result],
-    tasks: Iterable[Task],
+    tasks: Iterable[Task | None],
     deadline: Deadline,
     window: int | None = None,
 ) -> Iterator[tuple[Task, Future[Result]]]:
     """Each task with its finished future. Tasks are drawn only as workers come free.
 
     They come as they finish, or with a `window` in their own order: workers then run at most that
-    many tasks ahead of a slow one. Raises `OutOfTime` at the deadline.
-
-    Another thread draws the tasks, so that no result waits for an idle pipe. That thread may
-    outlive this call: `tasks` must close whatever it reads from, and the caller must not.
+    many tasks ahead of a slow one. A source with no task ready gives None, so that no result waits
+    for it. Raises `OutOfTime` at the deadline.
     """
-    running: dict[Future[Result], tuple[int, Task]] = {}
-    early: dict[int, tuple[Task, Future[Result]]] = {}
-    finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
-    drawn: Future[tuple[int, Task] | None] | None = None  # the next task, once asked for
-    given, more = 0, True
-    with _drawing(enumerate(tasks)) as draw:
-        while more or running:
-            deadline.check()
-            room = len(running) < pool.room() and (window is None or len(early) < window)
-            if room and more and drawn is None:
-                drawn = draw()
-                drawn.add_done_callback(finished.put)
-            try:
-                future = finished.get(timeout=_POLL_SECONDS)
-            except queue.Empty:
-                continue
-            if future is not drawn:
-                index, task = running.pop(future)
-                early[given if window is None else index] = task, future
-                while given in early:
-                    yield early.pop(given)
-                    given += 1
-            elif (entry := future.result()) is None:
-                more = False
-            else:
-                drawn, future = None, pool.submit(work, entry[1])
-                running[future] = entry
-                future.add_done_callback(finished.put)
+    given: dict[Future[Result], Task] = {}
+    running: set[Future[Result]] = set()
 
+    def finished(patience: float) -> Iterator[tuple[Task, Future[Result]]]:
+        deadline.check()
+        done = wait(running, patience, FIRST_COMPLETED).done
+        running.difference_update(done)
+        for future in done if window is None else [*takewhile(lambda f: f not in running, given)]:
+            yield given.pop(future), future
 
-@contextmanager
-def _drawing(items: Iterator[Task]) -> Iterator[Callable[[], Future[Task | None]]]:
-    """A function that asks a thread for the next item, or for None after the last.
-
-    An executor's thread would keep Python from exiting for as long as a read blocks.
-    """
-    asked: queue.SimpleQueue[Future[Task | None] | None] = queue.SimpleQueue()
-
-    def answer() -> None:
-        for future in iter(asked.get, None):
-            settle(future, lambda: next(items, None))
-
-    def draw() -> Future[Task | None]:
-        future: Future[Task | None] = Future()
-        asked.put(future)
-        return future
-
-    threading.Thread(target=answer, daemon=True).start()
-    try:
-        yield draw
-    finally:
-        asked.put(None)
+    for task in tasks:
+        if task is not None:
+            given[future := pool.submit(work, task)] = task
+            running.add(future)
+        yield from finished(0)
+        while len(running) >= pool.room() or len(given) - len(running) >= (window or math.inf):
+            yield from finished(POLL_SECONDS)
+    while given:
+        yield from finished(POLL_SECONDS)

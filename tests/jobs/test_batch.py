@@ -4,17 +4,17 @@ import signal
 import subprocess
 from contextlib import closing
 
-import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from flipwise.solver import InputError, solve, verify
+from flipwise.solver.common.processes import WorkerLost
 from flipwise.solver.jobs import batch
 from flipwise.solver.jobs.journal import Journal
 from flipwise.solver.jobs.local import ThreadPool
-from flipwise.solver.jobs.pool import WorkerLost
 from tests.jobs.chores import count_rows
+from tests.service.running import workers_of
 from tests.support import DATA, FLIPWISE, rows, wait_until
 
 SAMPLE, STORED = DATA / "batch" / "puzzles.jsonl", DATA / "batch" / "results.jsonl"
@@ -191,7 +191,7 @@ def test_real_kills_lose_and_double_nothing(out, tmp_path):
     def feed(run, first, stop):  # the pipe stays open, so the run cannot end by itself
         run.stdin.write(b"".join(lines[first:stop]))
         wait_until(lambda: count_rows(out) >= stop - 50)
-        return psutil.Process(run.pid).children()
+        return workers_of(run.pid)
 
     with start() as run:
         feed(run, 0, 60)[0].kill()

@@ -1,5 +1,4 @@
 import gzip
-import io
 from contextlib import suppress
 
 import pytest
@@ -14,7 +13,7 @@ TEXT = '{"ID": "café", "puzzle": "?n=7&seed=1"}\n\n# note\n  ?n=8&seed=2\n"?n=9
 
 
 def read(data):
-    return list(read_lines(io.BufferedReader(io.BytesIO(data)), "input"))
+    return list(read_lines([data], "input"))
 
 
 def test_ids_and_puzzles():

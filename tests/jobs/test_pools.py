@@ -1,21 +1,16 @@
 import threading
 from contextlib import closing
-from itertools import count, islice
+from itertools import chain, count, islice, repeat
 
 import psutil
 import pytest
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime
+from flipwise.solver.common.processes import WorkerLost
 from flipwise.solver.jobs.local import ProcessPool, ThreadPool, count_jobs
-from flipwise.solver.jobs.pool import WorkerLost, run_tasks
+from flipwise.solver.jobs.pool import run_tasks
 from tests.jobs.chores import linger, misbehave
-from tests.support import ROOT, wait_until
-
-
-@pytest.fixture(autouse=True)
-def importable(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
 
 
 def test_a_slow_task_keeps_its_place_and_bounds_the_read_ahead():
@@ -44,29 +39,15 @@ def test_without_a_window_results_come_as_they_finish():
 
 
 @pytest.mark.parametrize("window", [None, 20])
-def test_results_do_not_wait_for_the_next_task(window):
-    answered, patient = threading.Event(), []
-
-    def tasks():
-        yield 1
-        patient.append(answered.wait(30))
-        yield 2
-
+def test_results_and_the_deadline_do_not_wait_for_the_next_task(window):
     with closing(ThreadPool(2)) as pool:
-        results = run_tasks(pool, lambda task, _: -task, tasks(), Deadline(), window)
-        assert next(results)[1].result() == -1
-        answered.set()
-        assert [future.result() for _, future in results] == [-2]
-    assert patient == [True]
-
-
-def test_the_deadline_holds_while_no_task_comes():
-    release = threading.Event()
-    silent = (release.wait(30) for _ in range(1))
-    with closing(ThreadPool(1)) as pool, pytest.raises(OutOfTime):
-        next(run_tasks(pool, misbehave, silent, Deadline(0.1)))
-    assert silent.gi_running
-    release.set()
+        results = run_tasks(
+            pool, misbehave, chain([3], repeat(None)), deadline := Deadline(), window
+        )
+        assert next(results)[1].result() == 9
+        deadline.cancel()
+        with pytest.raises(OutOfTime):
+            next(results)
 
 
 def test_a_failure_to_draw_a_task_reaches_the_caller():
@@ -77,7 +58,7 @@ def test_a_failure_to_draw_a_task_reaches_the_caller():
 def test_closing_stops_running_threads(tmp_path):
     with closing(ThreadPool(1)) as pool, pytest.raises(OutOfTime):
         next(run_tasks(pool, linger, [tmp_path], Deadline(0.2)))
-    wait_until((tmp_path / "ended").exists)
+    assert (tmp_path / "ended").exists()
 
 
 def test_a_dying_worker_costs_only_its_own_task(tmp_path):
