@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from flipwise.cli.main import COMMANDS
+from flipwise.cli.app import COMMANDS
 
 Start = Callable[..., subprocess.Popen[str]]
 

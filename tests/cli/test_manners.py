@@ -5,12 +5,11 @@ import re
 import shlex
 import subprocess
 import sys
-from importlib import import_module
 from importlib.metadata import version
 
 import pytest
 
-from flipwise.cli.main import COMMANDS
+from flipwise.cli.app import COMMANDS
 from tests.support import FLIPWISE
 
 HEAVY = {"numpy", "numba", "scipy", "networkx", "pysat", "ortools", "fastapi", "dask", "rich"}
@@ -19,7 +18,7 @@ ENDING = [command for command in COMMANDS if command != "serve"]
 
 def example(command):
     """The arguments of a command's example, and what it is given on standard input."""
-    words = shlex.split(import_module(f"flipwise.cli.commands.{command}").EXAMPLE)
+    words = shlex.split(COMMANDS[command].EXAMPLE)
     return words[words.index("flipwise") + 1 :], words[1] if words[0] == "echo" else ""
 
 
@@ -35,8 +34,9 @@ def imported(*arguments):
 def test_help_shows_the_example(cli, command):
     result = cli(command, "--help")
     assert result.code == 0
-    assert import_module(f"flipwise.cli.commands.{command}").EXAMPLE in result.out
-    assert f"\n  {command} " in cli("--help").out
+    assert COMMANDS[command].EXAMPLE in result.out
+    overview = cli("--help").out
+    assert f"\n  {command} " in overview and COMMANDS[command].EXAMPLE in overview
 
 
 @pytest.mark.parametrize("command", ENDING)
@@ -80,9 +80,35 @@ def test_streams_that_fail(line, code, message):
 
 
 def test_a_crash_is_no_verdict():
-    script = "from flipwise.cli import main; main.app = None; main.main()"
+    script = "from flipwise.cli import app, main; app.app = None; main.main()"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 70 and "TypeError" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "press()",
+        "try: press()\n            except BaseException: raise ImportError from None",
+        "type('Finalised', (), {'__del__': press})()",
+    ],
+    ids=["plain", "turned into another error", "in a finaliser"],
+)
+def test_ctrl_c_during_the_first_imports_is_quiet(moment):
+    script = f"""
+import signal, sys
+press = lambda *_: signal.raise_signal(signal.SIGINT)
+class Finder:
+    def find_spec(self, name, *_):
+        if name == "typer":
+            {moment}
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.meta_path.insert(0, Finder())
+from flipwise.cli.main import main
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "")
 
 
 def test_help_imports_nothing_heavy():
