@@ -5,8 +5,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from http import HTTPStatus
-from importlib.metadata import version
-from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
@@ -24,22 +22,6 @@ from flipwise.solver.common.errors import FlipwiseError, InputError, quote
 SMALL_BODY = 16 * 1024  # parsed on the event loop; larger ones take turns in a thread
 CLIENT_LEFT = 499
 
-_ERROR = {"type": "object", "required": ["error"], "properties": {"error": {"type": "string"}}}
-_RESPONSES: dict[int | str, dict[str, Any]] = {
-    status: {"description": meaning, "content": {JSON: {"schema": _ERROR}}}
-    for status, meaning in {
-        400: "Bad input, with the command line's message.",
-        403: "A browser sent the request for another site's page.",
-        408: "The body did not arrive in time.",
-        413: "The body is too large.",
-        429: "The queue is full. See Retry-After.",
-        500: "The worker died, or an answer failed its check.",
-        503: "No worker came free, or the service is stopping. See Retry-After.",
-        504: "No answer within the time limit.",
-        507: "The worker passed its memory cap.",
-    }.items()
-}
-
 
 def create_app(settings: Settings, pool: Pool) -> FastAPI:
     @asynccontextmanager
@@ -48,14 +30,7 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
         yield
         await pool.close()
 
-    app = FastAPI(
-        title="flipwise",
-        version=version("flipwise"),
-        description="Each reply is the JSON that the command of the same name prints.",
-        lifespan=lifespan,
-        docs_url=None,  # FastAPI's viewers load scripts from other hosts
-        redoc_url=None,
-    )
+    app = FastAPI(lifespan=lifespan, openapi_url=None)  # its viewers load other hosts' scripts
 
     @app.exception_handler(HTTPException)
     async def no_such_route(request: Request, error: HTTPException) -> Response:
@@ -64,22 +39,20 @@ def create_app(settings: Settings, pool: Pool) -> FastAPI:
         response.headers.update(error.headers or {})
         return response
 
-    @app.get("/healthz", summary="The state of the workers and the queue", operation_id="healthz")
+    @app.get("/healthz")
     async def healthz() -> dict[str, str | int]:
         return {"status": "ok", **pool.state()}
 
+    @app.api_route("/openapi.json", methods=["GET", "HEAD"])
+    def openapi() -> Response:
+        from flipwise.cli.service.openapi import document
+
+        return Response(document(), media_type=JSON)
+
     parsing = asyncio.Lock()
     for name, route in ROUTES.items():
-        body = {"required": True, "content": {JSON: {"schema": route.request.model_json_schema()}}}
         app.add_api_route(
-            f"/v1/{name}",
-            _endpoint(route, settings, pool, parsing),
-            methods=["POST"],
-            operation_id=name,
-            summary=route.summary,
-            response_description=f"What `flipwise {name}` prints as JSON.",
-            responses=_RESPONSES,
-            openapi_extra={"requestBody": body},
+            f"/v1/{name}", _endpoint(route, settings, pool, parsing), methods=["POST"]
         )
     add_page(app)
     return app

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tests.service.described import Described
 from tests.service.running import serving
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser")
@@ -53,3 +54,9 @@ def visit(browser, service):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def described(service):
+    """The service, with each reply checked against its schema."""
+    return Described(service)

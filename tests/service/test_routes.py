@@ -10,6 +10,7 @@ import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jsonschema import ValidationError
 
 from flipwise.cli.service.app import create_app
 from flipwise.cli.service.jobs import ROUTES, warm_up
@@ -53,9 +54,9 @@ def lines(text):
         ("triangles", {"figure": FIGURE, "explain": True}, ["-", "--explain"], json.dumps(FIGURE)),
     ],
 )
-def test_the_reply_is_the_command_lines_json(service, cli, route, request_, arguments, stdin):
+def test_the_reply_is_the_command_lines_json(described, cli, route, request_, arguments, stdin):
     forget()  # an earlier hint may have found another, equally short line
-    reply = service.post(route, **request_)
+    reply = described.post(route, **request_)
     printed = cli(route, *arguments, *["--json"] * (route != "generate"), stdin=stdin).out
     assert reply.status_code == 200, reply.text
     assert lines(reply.text) == lines(printed)
@@ -201,6 +202,14 @@ def test_openapi_describes_every_route(service):
     assert paths.keys() == {"/healthz", *(f"/v1/{name}" for name in names)}
     schema = paths["/v1/solve"]["post"]["requestBody"]["content"]["application/json"]["schema"]
     assert schema["properties"].keys() == {"puzzle", "rule", "engine", "time_limit"}
+
+
+@pytest.mark.parametrize("change", [{"length": "6"}, {"flips": [{"add": [0, 2]}]}, {"other": 1}])
+def test_a_reply_that_breaks_its_schema_is_noticed(service, described, change):
+    described.check(service.client.get("/healthz"))
+    reply = described.post("solve", puzzle=LINK)
+    with pytest.raises(ValidationError):
+        described.check(httpx.Response(200, json=reply.json() | change, request=reply.request))
 
 
 def test_only_the_pages_own_files_are_served(service):
