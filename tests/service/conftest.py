@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from tests.service.running import serving
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser")
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-component-update"]
+PATIENCE = 90_000  # milliseconds
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +26,7 @@ def browser():
         (pytest.fail if required else pytest.skip)("the page's tests need `chromium` on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
 
@@ -33,6 +35,7 @@ def browser():
 def visit(browser, service):
     """Open the page in a fresh profile. A script error or an outside request fails the test."""
     faults, contexts = [], []
+    elsewhere = re.compile(rf"^(?!{re.escape(service.url)})")
 
     def confine(route):
         faults.append(f"request for {route.request.url}")
@@ -41,10 +44,12 @@ def visit(browser, service):
     def open_page(address="", before=None, **options):
         options = {"viewport": {"width": 1280, "height": 860}, "reduced_motion": "reduce"} | options
         contexts.append(browser.new_context(base_url=service.url, **options))
-        page = contexts[-1].new_page()
-        page.route(lambda url: not url.startswith(service.url), confine)
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        context = contexts[-1]
+        context.set_default_timeout(PATIENCE)
+        context.route(elsewhere, confine)
+        context.on("weberror", lambda fault: faults.append(str(fault.error)))
+        context.on("console", lambda log: "Security Policy" in log.text and faults.append(log.text))
+        page = context.new_page()
         if before:
             before(page)
         page.goto("/" + address)

@@ -1,36 +1,38 @@
 import json
+import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support import DATA
+from tests.service.browsing import (
+    PHONE,
+    centre,
+    drag,
+    expect_answer,
+    give,
+    kept,
+    spot,
+    stroke,
+    upload,
+    without_solver,
+)
+from tests.support import DATA, ROOT
+
+NONE = "\N{EN DASH}"
+TRIANGLE = [((1, 13), (15, 12)), ((15, 12), (6, 1)), ((6, 1), (1, 13))]
 
 
-def spot(page, x, y):
-    """Where a point of the sheet's grid lies on the screen."""
-    return page.evaluate(
-        """([x, y]) => {
-             const matrix = document.getElementById("sheet").getScreenCTM();
-             const point = new DOMPoint(20 + 40 * x, 20 + 40 * y).matrixTransform(matrix);
-             return [point.x, point.y];
-           }""",
-        [x, y],
-    )
+def blank_sheet(visit, lines=(), **options):
+    page = visit("#triangles", **options)
+    page.click("#figure-clear")
+    for start, end in lines:
+        drag(page, start, end)
+    return page
 
 
-def drag(page, start, end):
-    page.mouse.move(*spot(page, *start))
-    page.mouse.down()
-    page.mouse.move(*spot(page, *end))
-    page.mouse.up()
-
-
-def expect_answer(page, count, total):
-    expect(page.locator("#count")).to_have_text(str(count))
-    expect(page.locator("#total")).to_have_text(str(total))
-
-
-def upload(page, name, content):
-    page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": content})
+def part_way(side, share, off=0):
+    (x, y), (u, v) = side
+    return x + (u - x) * share + off, y + (v - y) * share
 
 
 def test_draw_lines_and_type_numbers(visit):
@@ -65,16 +67,15 @@ def test_a_line_drawn_to_a_crossing_meets_it_exactly(visit):
     page.mouse.click(*spot(page, 4, 0))
     page.mouse.click(*spot(page, 6.25, 6.25))
     expect_answer(page, 3, 0)
-    kept = json.loads(page.evaluate("localStorage['flipwise.figure']"))
-    assert kept["segments"][-1] == [4, 0, "143/23", "143/23"]
+    assert kept(page, "figure")["segments"][-1] == [4, 0, "143/23", "143/23"]
 
 
 def test_drawing_by_keyboard(visit):
     page = visit("#triangles")
     page.click("#figure-clear")
     page.focus("#sheet")
-    for stroke in (["Right"] * 3, ["Up"] * 3, ["Left", "Down"] * 3):
-        for key in ["Enter", *(f"Arrow{way}" for way in stroke), "Enter"]:
+    for ways in (["Right"] * 3, ["Up"] * 3, ["Left", "Down"] * 3):
+        for key in ["Enter", *(f"Arrow{way}" for way in ways), "Enter"]:
             page.keyboard.press(key)
     for key in ["ArrowRight", "ArrowRight", "ArrowUp", "-", "7", "Enter"]:
         page.keyboard.press(key)
@@ -83,16 +84,7 @@ def test_drawing_by_keyboard(visit):
 
 def test_drop_a_file_and_step_through_its_triangles(visit):
     page = visit("?n=7&seed=0")
-    content = list((DATA / "four-regions.json").read_text().encode("utf-16"))
-    transfer = page.evaluate_handle(
-        """(bytes) => {
-             const transfer = new DataTransfer();
-             transfer.items.add(new File([new Uint8Array(bytes)], "four.json"));
-             return transfer;
-           }""",
-        content,
-    )
-    page.dispatch_event("#board", "drop", {"dataTransfer": transfer})
+    give(page, "drop", "four.json", (DATA / "four-regions.json").read_text().encode("utf-16"))
     expect_answer(page, 6, 83)
     values, outlines = [], set()
     for _ in range(6):
@@ -115,4 +107,126 @@ def test_a_files_text_stays_text_and_its_numbers_stay_exact(visit):
 
     upload(page, "broken.json", b'{"regions": [')
     expect(page.locator("#figure-message")).to_contain_text("not valid JSON: line 1")
-    expect_answer(page, "\N{EN DASH}", "\N{EN DASH}")
+    expect_answer(page, NONE, NONE)
+
+
+def test_a_line_let_go_on_a_side_ends_on_it(visit):
+    page = blank_sheet(visit, TRIANGLE)
+    for corner, side in [((1, 13), TRIANGLE[1]), ((15, 12), TRIANGLE[2])]:
+        drag(page, corner, part_way(side, 0.29, off=0.15))
+        drag(page, corner, part_way(side, 0.62, off=-0.15))
+    expect_answer(page, 27, 0)
+    assert page.is_hidden("#warnings")
+
+
+def test_a_line_drawn_through_a_crossing_goes_through_it(visit):
+    page = blank_sheet(visit, TRIANGLE)
+    drag(page, (1, 13), part_way(TRIANGLE[1], 0.43))
+    drag(page, (15, 12), part_way(TRIANGLE[2], 0.43))
+    # By Ceva's theorem, the third line meets the other two if it ends at 0.637 of its side.
+    drag(page, (6, 1), part_way(TRIANGLE[0], 0.63))
+    expect_answer(page, 16, 0)
+
+
+def test_ctrl_z_undoes_and_a_double_click_erases_once(visit):
+    page = blank_sheet(visit, [*TRIANGLE, ((1, 13), (15, 11))], before=without_solver)
+
+    def lines():
+        return len(kept(page, "figure")["segments"])
+
+    for key, left in [("Control+z", 3), ("Control+z", 2), ("Control+y", 3), ("Control+Shift+Z", 4)]:
+        page.keyboard.press(key)
+        assert lines() == left
+    page.get_by_role("button", name="Erase").click()
+    page.mouse.dblclick(*spot(page, 3, 12.8))
+    assert lines() == 3
+
+
+def test_what_is_not_a_number_is_refused_where_it_stands(visit):
+    page = visit("#triangles")
+    page.get_by_role("button", name="Number").click()
+    page.mouse.click(*spot(page, 3, 12.5))
+    page.keyboard.type("abc\n")
+    expect(page.locator("#number-fault")).to_contain_text("“abc” is not a number")
+    expect(page.locator("#number-entry")).to_be_focused()
+    expect_answer(page, 13, 140)
+    page.fill("#number-entry", "100")
+    page.keyboard.press("Enter")
+    expect(page.locator("#total")).not_to_have_text(re.compile(f"140|{NONE}"))
+    assert page.is_hidden("#number-box")
+
+
+def test_clear_takes_away_a_file_and_not_the_drawing_under_it(visit):
+    page = blank_sheet(visit, TRIANGLE)
+    upload(page, "broken.json", b'{"regions": [')
+    expect(page.locator("#figure-message")).to_contain_text("not valid JSON")
+    page.click("#figure-clear")
+    page.reload()
+    expect_answer(page, 1, 0)
+    upload(page, "square.csv", (ROOT / "examples" / "square.csv").read_bytes())
+    expect_answer(page, 8, "69/2")
+    page.click("#figure-clear")
+    page.click("#figure-example")
+    expect_answer(page, 13, 140)
+    page.click("#figure-clear")
+    page.reload()
+    expect_answer(page, 1, 0)
+
+
+def test_a_dropped_figure_is_edited_in_its_own_coordinates_and_survives_a_reload(visit):
+    page = visit("#triangles")
+    sides = [[-700, 0, 700, 0], [700, 0, "1/3", 1000], ["1/3", 1000, -700, 0]]
+    figure = {"segments": sides, "numbers": [{"at": [-200, 100], "value": "IV"}]}
+    give(page, "drop", "wide.json", json.dumps(figure).encode())
+    expect_answer(page, 1, 4)
+    box = page.locator("#sheet .lines").evaluate("(path) => path.getBoundingClientRect().toJSON()")
+    x = box["x"] + box["width"] / 2
+    stroke(page, (x, box["top"]), (x + 2, box["bottom"] - 3))
+    expect_answer(page, 3, 8)
+    assert kept(page, "figure-file")["segments"] == [*sides, ["1/3", 1000, 0, 0]]
+    page.reload()
+    expect_answer(page, 3, 8)
+
+
+def test_warnings_point_at_their_places(visit):
+    page = visit("#triangles")
+    short = [8, 1, 8, "64/5"]
+    numbers = [{"at": [5, 10], "value": "abc"}, {"at": [14, 2], "value": "9"}]
+    segments = [[*start, *end] for start, end in [((8, 1), (1, 13)), ((1, 13), (15, 13))]]
+    stored = {"format_version": 1, "segments": [*segments, [15, 13, 8, 1], short]}
+    page.evaluate(
+        "(text) => localStorage['flipwise.figure'] = text",
+        json.dumps(stored | {"numbers": numbers}),
+    )
+    page.reload()
+    expect_answer(page, 1, 0)
+    doubts = {"not a number": (5, 10), "stops short": (8, 12.8), "in no region": (14, 2)}
+    for words, place in doubts.items():
+        item = page.locator("#warnings li", has_text=words)
+        assert "(" not in item.text_content()
+        item.locator(".place").click()
+        assert centre(page, ".mark.pointed .ring") == pytest.approx(spot(page, *place), abs=2)
+
+    upload(page, "medians.svg", (ROOT / "examples" / "medians.svg").read_bytes())
+    expect_answer(page, 16, 48)
+    expect(page.locator("#warnings li")).to_contain_text("nearly meet at A were joined")
+    assert page.locator(".mark").count() == 1
+
+
+def test_a_second_tab_follows_the_drawing_instead_of_overwriting_it(visit):
+    first = blank_sheet(visit, before=without_solver)
+    second = first.context.new_page()
+    second.goto("/#triangles")
+    drag(first, *TRIANGLE[0])
+    expect(second.locator("#sheet .lines")).to_have_attribute("d", re.compile("M"))
+    drag(second, *TRIANGLE[1])
+    assert len(kept(second, "figure")["segments"]) == 2
+
+
+def test_a_finger_draws_by_tapping_both_ends(visit):
+    page = blank_sheet(visit, **PHONE)
+    for start, end in [*TRIANGLE, ((1, 13), part_way(TRIANGLE[1], 0.4, off=0.3))]:
+        page.tap("[data-tool=line]")
+        page.touchscreen.tap(*spot(page, *start))
+        page.touchscreen.tap(*spot(page, *end))
+    expect_answer(page, 3, 0)

@@ -3,38 +3,23 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support import DATA, rows
+from tests.service.browsing import (
+    CASE,
+    LINK,
+    PHONE,
+    advised,
+    diagonals,
+    kept,
+    middle,
+    par,
+    play,
+    with_solver,
+    without_solver,
+)
+from tests.support import ROOT, rows
 
-CASE = rows("web-game.jsonl")[0]
-LINK = f"?n={CASE['n']}&seed={CASE['seed']}"
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-
-
-def diagonals(page, kind=""):
-    """The diagonals on the board, in slot order."""
-    found = page.locator(f"#board .diagonal{kind}")
-    names = found.evaluate_all("(all) => all.map((group) => group.dataset.diagonal)")
-    return [[int(v) for v in name.split("-")] for name in names]
-
-
-def middle(page, diagonal):
-    box = page.locator("[data-diagonal='{}-{}'] .core".format(*diagonal)).bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def play(page, slots):
-    for slot in slots:
-        page.mouse.click(*middle(page, diagonals(page)[slot]))
-
-
-def par(page):
-    expect(page.locator("#par")).to_have_text(re.compile(r"^\d+$"))
-    return int(page.text_content("#par"))
-
-
-def advised(page):
-    expect(page.locator("#board .advised")).to_have_count(1)
-    return diagonals(page, ".advised")[0]
+RELEASED_STORAGE = ROOT / "tests" / "release" / "stored" / "page-storage.json"
+STORE = "(all) => { for (const key in all) localStorage[key] = JSON.stringify(all[key]); }"
 
 
 def test_following_hints_wins_at_par(visit):
@@ -122,17 +107,18 @@ def test_reload_undo_redo_and_reset(visit):
 def test_stored_progress_still_loads_and_damaged_progress_does_no_harm(visit, cli):
     page = visit("?n=99&seed=1")
     expect(page.locator("#message")).to_contain_text("needs n from 7 to 17")
-    store = "(all) => { for (const key in all) localStorage[key] = JSON.stringify(all[key]); }"
-    page.evaluate(store, json.loads((DATA / "page-storage.json").read_text()))
+    stored = json.loads(RELEASED_STORAGE.read_text())
+    page.evaluate(STORE, stored)
     page.goto("/")
     assert page.text_content("#moves") == "3" and page.is_enabled("#redo")
     save = json.loads(page.evaluate("localStorage['flipwise.maze']"))["games"][0]
+    assert save == stored["flipwise.maze"]["games"][0]
     assert cli("hint", "-", stdin=json.dumps(save)).code == 0
     page.click("#figure-tab")
     expect(page.locator("#total")).to_have_text("8")
 
     damaged = {"format_version": 1, "games": [None, 7], "segments": [["x"]], "numbers": []}
-    page.evaluate(store, {"flipwise.maze": damaged, "flipwise.figure": damaged})
+    page.evaluate(STORE, {"flipwise.maze": damaged, "flipwise.figure": damaged})
     page.goto("/" + LINK)
     assert diagonals(page) == CASE["start"]
 
@@ -151,12 +137,12 @@ def test_play_goes_on_while_a_hint_is_pending(visit):
 
 
 def test_without_the_solver_the_game_still_plays(visit):
-    page = visit(LINK, before=lambda page: page.route("**/v1/*", lambda route: route.abort()))
+    page = visit(LINK, before=without_solver)
     expect(page.locator("#par")).to_have_text("?")
     play(page, [0])
     page.click("#hint")
     expect(page.locator("#message")).to_contain_text("cannot be reached")
-    page.unroute("**/v1/*")
+    with_solver(page)
     page.click("#hint")
     assert advised(page) and par(page)
 
@@ -177,9 +163,7 @@ def test_a_nudge_marks_vertices_and_the_solution_leaves_the_game_alone(visit):
 
 
 def test_a_phone_shows_everything_and_plays_by_touch(visit):
-    page = visit(
-        "?n=17&seed=42", before=lambda page: page.route("**/v1/*", lambda r: r.abort()), **PHONE
-    )
+    page = visit("?n=17&seed=42", before=without_solver, **PHONE)
     for count, diagonal in enumerate(diagonals(page), 1):
         page.touchscreen.tap(*middle(page, diagonal))
         assert diagonal not in diagonals(page) and page.text_content("#moves") == str(count)
@@ -188,4 +172,111 @@ def test_a_phone_shows_everything_and_plays_by_touch(visit):
     assert set(page.locator(".letter").all_text_contents()) == set("ABCD")
     for tab in ("#maze-tab", "#figure-tab"):
         page.tap(tab)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_double_click_or_tap_is_one_flip(visit):
+    page = visit("?n=7&seed=42", before=without_solver)
+    double_tap = """([clientX, clientY]) => {
+        const tap = { clientX, clientY, pointerType: "touch", detail: 1 };
+        const taps = [0, 1].map(() => new PointerEvent("click", tap));
+        for (const event of taps) document.getElementById("board").dispatchEvent(event);
+    }"""
+    for place in [middle(page, diagonal) for diagonal in diagonals(page)]:
+        page.evaluate(double_tap, place)
+        assert page.text_content("#moves") == "1"
+        page.keyboard.press("r")
+        page.mouse.dblclick(*place)
+        assert page.text_content("#moves") == "1"
+        page.keyboard.press("r")
+
+
+def test_undo_in_a_replay_leaves_the_game_alone(visit):
+    page = visit(LINK, before=lambda page: page.clock.install())
+    play(page, CASE["save"]["moves"][:2])
+    mine = diagonals(page)
+    page.click("#solution")
+    expect(page.locator("#replay")).to_be_visible()
+    page.click("#replay-play")
+    page.keyboard.press("r")
+    for key in ("y", "y", "Control+z"):
+        page.keyboard.press(key)
+        assert page.text_content("#moves") == "2" and diagonals(page) != mine
+    page.click("#undo")
+    assert diagonals(page) == mine and page.is_visible("#replay")
+    page.click("#undo")
+    assert diagonals(page) == mine and page.is_hidden("#replay")
+    assert page.text_content("#moves") == "2" and page.is_disabled("#redo")
+
+
+def test_untouched_puzzles_never_push_out_a_played_one(visit):
+    page = visit(LINK, before=without_solver)
+    play(page, [0])
+    page.evaluate("for (let i = 0; i < 20; i += 1) document.getElementById('new').click()")
+    assert len(kept(page, "maze")["games"]) == 2
+    page.goto("/" + LINK)
+    assert page.text_content("#moves") == "1"
+
+
+def test_two_tabs_on_one_puzzle_keep_both_games(visit):
+    first = visit(LINK, before=without_solver)
+    second = first.context.new_page()
+    second.goto("/" + LINK)
+    play(first, CASE["save"]["moves"][:3])
+    play(second, [0])
+    three, one = diagonals(first), diagonals(second)
+    expect(first.locator("#games")).to_have_text("This puzzle: 1 move")
+    first.reload()
+    assert diagonals(first) == three and first.text_content("#moves") == "3"
+    assert "another game of this puzzle" in first.text_content("#message")
+    first.click("#library summary")
+    first.click("#games button")
+    assert diagonals(first) == one and first.text_content("#games") == "This puzzle: 3 moves"
+
+
+def test_a_review_that_failed_can_be_asked_for_again(visit, service):
+    page = visit(LINK, before=without_solver)
+    for flip in service.post("solve", puzzle=LINK).json()["flips"]:
+        page.mouse.click(*middle(page, flip["remove"]))
+    expect(page.locator("#review-summary")).to_contain_text("cannot be reached")
+    with_solver(page)
+    page.click("#review-again")
+    expect(page.locator("#review-summary")).to_have_text("Every move was a best move.")
+    expect(page.locator("#win-title")).to_contain_text("Perfect")
+    assert page.is_hidden("#review-again")
+
+
+def test_a_request_with_no_reply_ends_in_a_message(visit):
+    def silence(page):
+        page.clock.install()
+        page.route("**/v1/*", lambda route: None)
+
+    page = visit(LINK, before=silence)
+    page.click("#hint")
+    expect(page.locator("#message")).to_contain_text("Thinking")
+    page.click("#figure-tab")
+    page.clock.fast_forward(71_000)
+    for line in ("#message", "#figure-message"):
+        expect(page.locator(line)).to_contain_text("no reply in 70 seconds")
+    assert page.text_content("#par") == "?" and page.get_attribute("#hint", "aria-busy") == "false"
+    page.unroute("**/v1/*")
+    page.click("#figure-again")
+    expect(page.locator("#count")).to_have_text("13")
+
+
+def test_on_a_phone_the_board_and_its_buttons_fit_and_stay_put(visit):
+    page = visit(LINK, before=lambda page: page.clock.install(), **PHONE)
+
+    def layout():
+        parts = ("#board", "#undo", "#hint", "#solution")
+        return [page.locator(part).bounding_box() for part in parts]
+
+    first = layout()
+    assert all(box["y"] >= 0 and box["y"] + box["height"] <= 667 for box in first)
+    assert first[0]["height"] > 330
+    page.tap("#hint")
+    assert advised(page) and layout() == first
+    page.tap("#solution")
+    expect(page.locator("#replay-close")).to_be_in_viewport(ratio=1)
+    assert layout() == first
+    expect(page.locator("#rules")).to_contain_text("Par is the fewest flips")

@@ -4,11 +4,14 @@ from itertools import combinations
 
 import pytest
 
+from flipwise.solver.figures.reading.numbers import as_value
 from tests.support import rows
 
 MODULES = """
 const { Game } = await import("./page/maze/game.js");
 const { Position } = await import("./page/maze/rules.js");
+const { puzzleLink, readLink } = await import("./page/maze/link.js");
+const { isNumber } = await import("./page/figure/numbers.js");
 const { bestColouring, sign } = await import("./page/maze/colouring.js");
 """
 
@@ -78,3 +81,39 @@ def test_the_colouring_shown_is_true_to_the_position(each):
             assert state in ("white", "green" if has_four else "red")
         assert view["clashes"] == [[a, b] for a, b in case["target"] if colour[a] == colour[b]]
         assert bool(view["clashes"]) == (view["winning"] == 0) == case["must_restore"]
+
+
+def test_the_pen_takes_the_numbers_that_the_solver_takes(each):
+    typed = ["8", "-3", "+2.5", ".5", "5.", "1/3", "1 / 3", "1/0", "1e3", "1e999", "XIV", "iv"]
+    typed += ["IIX", "-", "abc", "1,5", "3 4", "\u22127", "\u216b", "\uff18", "1\u20442", "\u00bd"]
+    assert each("return isNumber(row);", typed) == [as_value(text) is not None for text in typed]
+
+
+def test_links_hold_positions_and_moves_and_faulty_ones_say_why(each):
+    custom = "?n=6&start=0-2,0-3,0-4&target=1-3,1-4,1-5"
+    present = custom + "&position=0-3,0-4,1-3"
+    links = [custom + "&moves=0-2,0-3", present + "&red=1-3&moves=0-4", "?n=7&seed=0&moves=0-5"]
+    faults = {
+        custom.replace("0-4", "1-4"): "1-4 crosses 0-2",
+        custom.replace(",0-4", ""): "the start needs 3 diagonals, and has 2",
+        custom.replace("1-5", "1-6"): "1-6 is not a diagonal",
+        custom.replace("1-5", "x"): "the target is not a list",
+        custom.replace("n=6", "n=99"): "4 to 30 vertices",
+        custom + "&red=1-3": "the position is not a list",
+        custom + "&forbid=2-4": "forbid",
+        custom + "&rule=free": "the maze rule",
+        present + "&red=0-3": "0-3 is in the start",
+        present + "&red=2-4": "2-4 is not in the position",
+        present + "&red=1-3&moves=0-4,1-3": "move 2 cannot be played",
+    }
+    outcomes = each(
+        """try {
+             const { puzzle, moves } = readLink(row), game = new Game(puzzle, moves);
+             const again = Game.fromSave(JSON.parse(JSON.stringify(game.toSave())));
+             return puzzleLink(again.puzzle, again.moves);
+           } catch (error) { return error.message.replaceAll("\\u2013", "-"); }""",
+        [*links, *faults],
+    )
+    assert outcomes[: len(links)] == links
+    for outcome, words in zip(outcomes[len(links) :], faults.values(), strict=True):
+        assert words in outcome and not outcome.startswith("?")

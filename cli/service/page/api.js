@@ -1,18 +1,25 @@
 // Questions to the service.
 
 const RETRIES = 3;
+const PATIENCE_SECONDS = 70; // the solver gives up after 60, and says so itself
 
-// A sum is exact at any size, and a JavaScript number is not.
-const keepDigits = (key, value, { source } = {}) =>
-  (key === "sum" || key === "value") && /^-?\d{16,}$/.test(source) ? BigInt(source) : value;
+const UNREACHABLE = "the solver cannot be reached: is flipwise serve still running?";
+const SILENT = `the solver gave no reply in ${PATIENCE_SECONDS} seconds: it may be busy, or stuck`;
+
+// A whole number is exact at any size, and a JavaScript number is not.
+const keepDigits = (_, value, { source } = {}) => (/^-?\d{16,}$/.test(source) ? BigInt(source) : value);
 
 async function post(route, request, signal) {
   const body = JSON.stringify(request);
-  const headers = { "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json", "X-Requested-With": "flipwise" };
   for (let attempt = 0; ; attempt += 1) {
     const response = await fetch(`v1/${route}`, { method: "POST", headers, body, signal });
     const wait = Number(response.headers.get("Retry-After"));
-    if (!wait || attempt === RETRIES) return JSON.parse(await response.text(), keepDigits);
+    if (!wait || attempt === RETRIES) {
+      const reply = JSON.parse(await response.text(), keepDigits);
+      if (response.ok) return reply;
+      return { error: reply.error ?? UNREACHABLE, badInput: [400, 413].includes(response.status) };
+    }
     await new Promise((resume) => setTimeout(resume, 1000 * wait));
   }
 }
@@ -21,17 +28,23 @@ async function post(route, request, signal) {
 export class Enquiry {
   #pending = new AbortController();
 
-  /** The reply, `{ error }` where there is none, or null if the question was withdrawn. */
+  /**
+   * The reply, or null if the question was withdrawn. A failure is `{ error }`, with `badInput`
+   * where asking again would not help.
+   */
   async ask(route, request) {
     this.withdraw();
-    const { signal } = (this.#pending = new AbortController());
-    const reply = await post(route, request, signal).catch(() => ({
-      error: "the solver cannot be reached: is flipwise serve still running?",
+    const pending = (this.#pending = new AbortController());
+    const timer = setTimeout(() => pending.abort(), 1000 * PATIENCE_SECONDS);
+    const reply = await post(route, request, pending.signal).catch(() => ({
+      error: pending.signal.aborted ? SILENT : UNREACHABLE,
     }));
-    return signal.aborted ? null : reply;
+    clearTimeout(timer);
+    return pending === this.#pending ? reply : null;
   }
 
   withdraw() {
     this.#pending.abort();
+    this.#pending = new AbortController();
   }
 }

@@ -37,3 +37,7 @@ export function say(line, words, tone = "plain") {
   line.replaceChildren(...pieces.map((piece, i) => (i % 2 ? html("span", {}, piece) : piece)));
   line.dataset.tone = tone;
 }
+
+export function onClicks(actions) {
+  for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", () => action());
+}

@@ -1,12 +1,15 @@
-// The two tabs. The address's fragment says which one is open.
+// The two tabs, and which of them gets what is dropped or pasted. The address's fragment says
+// which one is open.
 
 import { byId } from "./dom.js";
 import { FigureTab } from "./figure/tab.js";
+import { isTyping } from "./gestures.js";
+import { looksLikePuzzle } from "./maze/opener.js";
 import { MazeTab } from "./maze/tab.js";
 
 const FIGURE_FRAGMENT = "#triangles";
 
-const tabs = { maze: new MazeTab(), figure: new FigureTab(() => open("figure")) };
+const tabs = { maze: new MazeTab(), figure: new FigureTab() };
 
 function open(chosen) {
   for (const name of Object.keys(tabs)) {
@@ -14,9 +17,14 @@ function open(chosen) {
     byId(`${name}-tab`).setAttribute("aria-selected", name === chosen);
     byId(`${name}-tab`).tabIndex = name === chosen ? 0 : -1;
   }
-  const fragment = chosen === "figure" ? FIGURE_FRAGMENT : "";
-  history.replaceState(null, "", location.pathname + location.search + fragment);
   tabs[chosen].opened();
+  const fragment = chosen === "figure" ? FIGURE_FRAGMENT : "";
+  history.replaceState(history.state, "", location.pathname + location.search + fragment);
+}
+
+function hand(file, name) {
+  open(name);
+  tabs[name].openFile(file);
 }
 
 for (const [name, other] of [["maze", "figure"], ["figure", "maze"]]) {
@@ -28,6 +36,26 @@ for (const [name, other] of [["maze", "figure"], ["figure", "maze"]]) {
     byId(`${other}-tab`).focus();
   });
 }
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(type, async (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dragging", type === "dragover");
+    const [file] = event.dataTransfer.files;
+    if (type === "drop" && file) hand(file, (await looksLikePuzzle(file)) ? "maze" : "figure");
+  });
+}
+
+document.addEventListener("paste", async (event) => {
+  const [file] = event.clipboardData.files;
+  const text = event.clipboardData.getData("text/plain");
+  if (!file && (isTyping(event) || !text.trim())) return;
+  event.preventDefault();
+  const pasted = file ?? new File([text], "Pasted text");
+  const forMaze = (!file && !byId("maze").hidden) || (await looksLikePuzzle(pasted));
+  hand(pasted, forMaze ? "maze" : "figure");
+});
 
 const followFragment = () => open(location.hash === FIGURE_FRAGMENT ? "figure" : "maze");
 addEventListener("hashchange", followFragment);

@@ -3,10 +3,18 @@
 export const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
 export const between = ([x, y], [u, v], share) => [x + (u - x) * share, y + (v - y) * share];
 
-export function distanceToSegment(point, p, q) {
+/** How far from p towards q, from 0 to 1, lies the point of that segment nearest to this one. */
+export function shareAlong(point, p, q) {
   const along = (point[0] - p[0]) * (q[0] - p[0]) + (point[1] - p[1]) * (q[1] - p[1]);
-  const share = Math.max(0, Math.min(1, along / distance(p, q) ** 2));
-  return distance(point, between(p, q, share));
+  return Math.max(0, Math.min(1, along / distance(p, q) ** 2 || 0));
+}
+
+export const distanceToSegment = (point, p, q) => distance(point, between(p, q, shareAlong(point, p, q)));
+
+/** How far from p towards q the line through r and s is met. It is not finite if they are parallel. */
+export function shareAtCrossing(p, q, r, s) {
+  const side = ([x, y]) => (s[0] - r[0]) * (y - r[1]) - (s[1] - r[1]) * (x - r[0]);
+  return side(p) / (side(p) - side(q));
 }
 
 /** The point of a triangle that is furthest from its sides. */

@@ -1,51 +1,54 @@
 // Drawing lines, typing numbers and erasing, by mouse, finger or keyboard.
 
 import { byId } from "../dom.js";
-import { approximate } from "./exact.js";
+import { onSingleClick } from "../gestures.js";
+import { distance } from "../plane.js";
+import { COLUMNS, ROWS, toSheet } from "./frame.js";
+import { isNumber, notANumber } from "./numbers.js";
 import { clamped } from "./sheet.js";
-import { COLUMNS, ROWS } from "./sketch.js";
+import { snap } from "./snap.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const FINE_STEP = 0.25;
+const REACH = 0.4;
+const FINGER_PIXELS = 14;
 
 export class Pen {
   #tool = "line";
   #at = [COLUMNS / 2, ROWS / 2];
+  #reach = REACH;
   #from = null; // the exact start of a line that is being drawn
+  #pressed = null; // where the pointer went down
   #entryAt = null; // where the number being typed will stand
   enabled = true;
 
   /** `edit(action)` runs an action that may change the sketch. */
   constructor(sheet, sketch, edit) {
     Object.assign(this, { sheet, sketch, edit, entry: byId("number-entry") });
-    const listen = (type, action) =>
-      sheet.root.addEventListener(type, (event) => this.enabled && action(event));
+    const { root } = sheet;
+    const listen = (type, action) => root.addEventListener(type, (event) => this.enabled && action(event));
 
-    listen("pointermove", (event) => this.#moveTo(sheet.pointOf(event)));
-    listen("pointerleave", () => sheet.showPen(null, this.#from && approximate(this.#from)));
+    listen("pointermove", (event) => this.#follow(event));
+    listen("pointerleave", () => sheet.showPen(null, this.#onSheet(this.#from)));
     listen("pointerdown", (event) => {
-      if (this.#tool !== "line" || event.button) return;
-      sheet.root.setPointerCapture(event.pointerId);
-      this.#from ??= sketch.snap(sheet.pointOf(event));
-      this.#moveTo(sheet.pointOf(event));
+      this.#follow(event);
+      this.#pressed = event.button ? null : this.#at;
+      if (this.#tool === "line" && this.#pressed) root.setPointerCapture(event.pointerId);
     });
     listen("pointerup", (event) => {
-      if (!this.#from || event.button) return;
-      this.#moveTo(sheet.pointOf(event));
-      this.#use();
+      this.#follow(event);
+      if (this.#tool === "line" && this.#pressed) this.#use();
+      this.#pressed = null;
     });
-    listen("click", (event) => {
-      if (this.#tool === "line") return;
-      this.#moveTo(sheet.pointOf(event));
-      this.#use();
-    });
+    onSingleClick(root, () => this.enabled && this.#tool !== "line" && this.#use());
     listen("keydown", (event) => this.#press(event) && event.preventDefault());
 
-    this.entry.addEventListener("blur", () => this.#closeEntry(true));
-    this.entry.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== "Escape") return;
-      this.#closeEntry(event.key === "Enter");
-      sheet.root.focus({ preventScroll: true });
+    this.entry.addEventListener("blur", () => this.#keepEntry());
+    this.entry.addEventListener("input", () => this.#refuseEntry(""));
+    this.entry.addEventListener("keydown", ({ key }) => {
+      if (key === "Escape") this.#closeEntry();
+      else if (key !== "Enter" || !this.#keepEntry()) return;
+      root.focus({ preventScroll: true });
     });
   }
 
@@ -57,16 +60,37 @@ export class Pen {
     }
   }
 
-  /** Give up a line that has been begun. */
+  /** Give up a line or a number that has been begun. */
   lift() {
     this.#from = null;
+    this.#closeEntry();
     this.sheet.showPen(null, null);
   }
 
-  #moveTo(point) {
-    this.#at = point;
-    const shown = this.#tool === "line" ? approximate(this.sketch.snap(point)) : point;
-    this.sheet.showPen(shown, this.#from && approximate(this.#from));
+  get #isDragged() {
+    return this.#pressed !== null && distance(this.#pressed, this.#at) > this.#reach;
+  }
+
+  #onSheet(exact) {
+    return exact && toSheet(this.sketch.figure.frame, exact);
+  }
+
+  #snap(point) {
+    return snap(this.sketch.figure, point, this.#from, this.#reach);
+  }
+
+  #follow(event) {
+    const isFinger = event.pointerType === "touch";
+    this.#reach = isFinger ? Math.max(REACH, FINGER_PIXELS / this.sheet.pixelsPerUnit) : REACH;
+    this.#at = this.sheet.pointOf(event);
+    if (event.type === "pointermove" && !event.buttons) this.#pressed = null;
+    if (this.#tool === "line" && event.type !== "pointerdown" && this.#isDragged) this.#from ??= this.#snap(this.#pressed);
+    this.#show();
+  }
+
+  #show() {
+    const shown = this.#tool === "line" ? this.#onSheet(this.#snap(this.#at)) : this.#at;
+    this.sheet.showPen(shown, this.#onSheet(this.#from));
   }
 
   #use() {
@@ -76,11 +100,11 @@ export class Pen {
     } else if (this.#tool === "erase") {
       this.edit(() => this.sketch.erase(this.#at));
     } else {
-      const [from, to] = [this.#from, this.sketch.snap(this.#at)];
-      const complete = from && String(from) !== String(to);
+      const [from, to] = [this.#from, this.#snap(this.#at)];
+      const complete = from && distance(this.#onSheet(from), this.#onSheet(to)) > this.#reach / 2;
       if (complete) this.edit(() => this.sketch.addLine(from, to));
       this.#from = complete ? null : to;
-      this.#moveTo(this.#at);
+      this.#show();
     }
   }
 
@@ -89,8 +113,8 @@ export class Pen {
     if (ctrlKey || metaKey || altKey) return false;
     if (Object.hasOwn(ARROWS, key)) {
       const step = shiftKey ? FINE_STEP : 1;
-      const moved = this.#at.map((x, i) => (Math.round(x / step) + ARROWS[key][i]) * step);
-      this.#moveTo(clamped(moved));
+      this.#at = clamped(this.#at.map((x, i) => (Math.round(x / step) + ARROWS[key][i]) * step));
+      this.#show();
     } else if (key === "Enter" || key === " ") this.#use();
     else if (key === "Escape") this.lift();
     else if (key === "Delete" || key === "Backspace") this.edit(() => this.sketch.erase(this.#at));
@@ -101,15 +125,32 @@ export class Pen {
 
   #openEntry(text) {
     this.#entryAt = this.#at;
-    this.sheet.placeOver(this.entry, this.#at);
-    Object.assign(this.entry, { hidden: false, value: text }).focus();
+    this.#refuseEntry("");
+    this.sheet.placeOver(byId("number-box"), this.#at);
+    byId("number-box").hidden = false;
+    Object.assign(this.entry, { value: text }).focus();
   }
 
-  #closeEntry(keep) {
-    const at = this.#entryAt;
-    if (!at) return;
+  /** Put the typed number on the sheet. Anything else stays in its box, and false is given. */
+  #keepEntry() {
+    const [at, text] = [this.#entryAt, this.entry.value.trim()];
+    if (!at) return true;
+    if (text && !isNumber(text)) {
+      this.#refuseEntry(`${notANumber(text)}.`);
+      return false;
+    }
+    this.#closeEntry();
+    this.edit(() => this.sketch.setNumber(at, text));
+    return true;
+  }
+
+  #refuseEntry(words) {
+    this.entry.setAttribute("aria-invalid", Boolean(words));
+    Object.assign(byId("number-fault"), { textContent: words, hidden: !words });
+  }
+
+  #closeEntry() {
     this.#entryAt = null;
-    this.entry.hidden = true;
-    if (keep) this.edit(() => this.sketch.setNumber(at, this.entry.value.trim()));
+    byId("number-box").hidden = true;
   }
 }

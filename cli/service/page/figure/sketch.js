@@ -1,76 +1,117 @@
-// The figure that the user draws, in grid units, with its undo history. It is kept between visits.
+// The figures that the user edits, with their undo history. They are kept between visits.
+//
+// A figure is `{ segments, numbers, frame }`. One from a file also has its `name`, the `tolerance`
+// and the `doubts` of its reading, and perhaps a `picture`. It lies on top of the user's own
+// drawing, which comes back when the file is cleared away.
 
+import { History } from "../history.js";
 import { distance, distanceToSegment, nearest } from "../plane.js";
-import { load, store } from "../storage.js";
-import { approximate, fraction, isExact, meeting } from "./exact.js";
+import { load, store, watch } from "../storage.js";
+import { isCoordinate } from "./exact.js";
+import { GRID, fromSheet, isFrame, toSheet, unitOf } from "./frame.js";
+import { linesOf } from "./snap.js";
 
-export const COLUMNS = 16;
-export const ROWS = 14;
-
-const SNAP_REACH = 0.4;
 const PICK_REACH = 0.5;
-const NUMBER_GRAIN = 40;
+const TRACING_TOLERANCE = 0.12; // of the distance between dots: about five pixels on a desktop
 
-const EMPTY = { segments: [], numbers: [] };
+const EMPTY = { segments: [], numbers: [], frame: GRID };
 const EXAMPLE = {
   segments: [
     [8, 1, 0, 13], [8, 1, 16, 13], [0, 13, 16, 13], [8, 1, 8, 13], [4, 7, 12, 7], [0, 13, 12, 7],
   ],
   numbers: [[7, 5, "3"], [9, 5, "8"], [5, 9, "5"], [9, "31/4", "2"], [6, 12, "IV"], [11, 11, "7"]]
     .map(([x, y, value]) => ({ at: [x, y], value })),
+  frame: GRID,
 };
 
-export const endsOf = (segment) => [approximate(segment.slice(0, 2)), approximate(segment.slice(2))];
-
-function isFigure({ segments, numbers }) {
-  const holds = (list, length) => Array.isArray(list) && list.length === length && list.every(isExact);
+function isFigure({ segments, numbers, frame, doubts = [], picture }) {
+  const holds = (list, length) => Array.isArray(list) && list.length === length && list.every(isCoordinate);
+  const isDoubt = (doubt) => Boolean(doubt?.text?.trim?.()) && doubt.places?.every?.((place) => holds(place, 2));
   return (
     Array.isArray(segments) && segments.every((segment) => holds(segment, 4)) &&
-    Array.isArray(numbers) && numbers.every((number) => holds(number?.at, 2))
+    Array.isArray(numbers) && numbers.every((number) => holds(number?.at, 2)) &&
+    Array.isArray(doubts) && doubts.every(isDoubt) &&
+    isFrame(frame) && (!picture || holds(picture.size, 2))
   );
 }
 
-export class Sketch {
-  #past = [];
+function stored(name) {
+  const { format_version, ...figure } = { frame: GRID, ...load(name) };
+  return isFigure(figure) ? figure : null;
+}
 
-  constructor() {
-    const { segments, numbers } = load("figure");
-    this.figure = isFigure({ segments, numbers }) ? { segments, numbers } : EXAMPLE;
+const bothStored = () => ({ drawing: stored("figure") ?? EXAMPLE, file: stored("figure-file") });
+
+export class Sketch {
+  history = new History(bothStored());
+  kept = true; // whether the browser holds the figures as they are now
+
+  /** `changed()` is called when another tab has changed a figure. This one follows, and can undo it. */
+  constructor(changed) {
+    for (const name of ["figure", "figure-file"]) {
+      watch(name, () => {
+        this.history.change(bothStored());
+        changed();
+      });
+    }
   }
 
-  get canUndo() {
-    return this.#past.length > 0;
+  get figure() {
+    return this.history.now.file ?? this.history.now.drawing;
   }
 
   undo() {
-    this.figure = this.#past.pop() ?? this.figure;
-    store("figure", this.figure);
+    this.history.undo();
+    this.#store();
   }
 
+  redo() {
+    this.history.redo();
+    this.#store();
+  }
+
+  open(file) {
+    this.#change({ file });
+  }
+
+  /** Take away what is on top: a picture's lines, then the file, and only then the drawing. */
   clear() {
-    this.#change(EMPTY);
+    const { file } = this.history.now;
+    if (file?.picture && file.segments.length) this.#edit({ segments: [], numbers: [], doubts: [] });
+    else this.#change(file ? { file: null } : { drawing: EMPTY });
   }
 
   showExample() {
-    this.#change(EXAMPLE);
+    const { drawing } = this.history.now;
+    const isBlank = drawing === EXAMPLE || drawing.segments.length + drawing.numbers.length === 0;
+    this.#change(isBlank ? { drawing: EXAMPLE, file: null } : { file: { ...EXAMPLE, name: "Example" } });
   }
 
   addLine(from, to) {
-    this.#change({ segments: [...this.figure.segments, [...from, ...to]] });
+    const { segments, frame, picture, tolerance } = this.figure;
+    // Lines that meet in a picture miss each other a little when they are traced by hand.
+    const traced = Number((TRACING_TOLERANCE * unitOf(frame)).toPrecision(2));
+    this.#edit({ segments: [...segments, [...from, ...to]], tolerance: picture ? traced : tolerance });
   }
 
   numberNear(point) {
-    const { numbers } = this.figure;
-    return numbers[nearest(numbers, ({ at }) => distance(point, approximate(at)), PICK_REACH)];
+    const { numbers, frame } = this.figure;
+    return numbers[nearest(numbers, ({ at }) => distance(point, toSheet(frame, at)), PICK_REACH)];
   }
 
   /** Write a number at a point, over any that stands there. An empty one only removes. */
   setNumber(point, value) {
+    const { numbers, frame, doubts } = this.figure;
     const old = this.numberNear(point);
-    if (value === (old?.value ?? "")) return;
-    const at = old?.at ?? point.map((x) => fraction(Math.round(x * NUMBER_GRAIN), NUMBER_GRAIN));
-    const others = this.figure.numbers.filter((number) => number !== old);
-    this.#change({ numbers: value ? [...others, { at, value }] : others });
+    if (value === String(old?.value ?? "")) return;
+    const at = old?.at ?? fromSheet(frame, point);
+    const others = numbers.filter((number) => number !== old);
+    const isHere = (place) => distance(toSheet(frame, place), toSheet(frame, at)) < PICK_REACH / 2;
+    const isSettled = ({ places }) => places.length === 1 && isHere(places[0]);
+    this.#edit({
+      numbers: value ? [...others, { at, value }] : others,
+      doubts: doubts?.filter((doubt) => !isSettled(doubt)),
+    });
   }
 
   /** Remove the number at a point, or else the nearest line. */
@@ -79,33 +120,34 @@ export class Sketch {
       this.setNumber(point, "");
       return;
     }
-    const { segments } = this.figure;
-    const index = nearest(segments, (s) => distanceToSegment(point, ...endsOf(s)), PICK_REACH);
-    if (index >= 0) this.#change({ segments: segments.filter((_, i) => i !== index) });
+    const index = nearest(linesOf(this.figure), ({ ends }) => distanceToSegment(point, ...ends), PICK_REACH);
+    if (index >= 0) this.#edit({ segments: this.figure.segments.filter((_, i) => i !== index) });
   }
 
-  /** The exact point that the pen takes: a crossing or a line's end close by, or else a dot. */
-  snap(point) {
-    const gap = (exact, segment) => distanceToSegment(approximate(exact), ...endsOf(segment));
-    const close = this.figure.segments.filter(
-      (segment) => distanceToSegment(point, ...endsOf(segment)) < SNAP_REACH,
-    );
-    const marks = close.flatMap((segment) => [segment.slice(0, 2), segment.slice(2)]);
-    close.forEach((first, i) => {
-      for (const second of close.slice(0, i)) {
-        const crossing = meeting(first, second);
-        if (crossing && gap(crossing, first) + gap(crossing, second) < 1e-9) marks.push(crossing);
-      }
-    });
-    const away = (exact) => distance(point, approximate(exact));
-    const dot = point.map(Math.round);
-    const reach = Math.min(SNAP_REACH, away(dot) + 0.15); // a dot that is clearly meant still wins
-    return marks[nearest(marks, away, reach)] ?? dot;
+  /** Replace the file's doubts, as part of opening it: this is no step to undo. */
+  keepDoubts(doubts) {
+    this.history.now = { ...this.history.now, file: { ...this.figure, doubts } };
+    this.#store();
   }
 
-  #change(parts) {
-    this.#past.push(this.figure);
-    this.figure = { ...this.figure, ...parts };
-    store("figure", this.figure);
+  /** Drop a doubt of the reading, which the user has checked. */
+  settle(doubt) {
+    this.#edit({ doubts: this.figure.doubts.filter((other) => other !== doubt) });
+  }
+
+  #edit(parts) {
+    this.#change({ [this.history.now.file ? "file" : "drawing"]: { ...this.figure, ...parts } });
+  }
+
+  #change(layers) {
+    this.history.change({ ...this.history.now, ...layers });
+    this.#store();
+  }
+
+  #store() {
+    const { drawing, file } = this.history.now;
+    const fileKept = store("figure-file", file);
+    if (!fileKept) store("figure-file", null); // an older file must not pass for this one
+    this.kept = store("figure", drawing) && fileKept;
   }
 }

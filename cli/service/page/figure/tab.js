@@ -1,71 +1,89 @@
 // The Triangle Game's tab: every change to the figure is solved, and the answer can be stepped through.
 
 import { Enquiry } from "../api.js";
-import { byId, html, say } from "../dom.js";
+import { byId, onClicks, say } from "../dom.js";
+import { onFileChosen } from "../files.js";
+import { historyKey, onKeys, onSingleClick } from "../gestures.js";
+import { NOT_KEPT } from "../storage.js";
 import { grouped, plural, sentence } from "../words.js";
+import { doubtsIn, note, ownDoubts, showDoubts } from "./doubts.js";
+import { isNumber } from "./numbers.js";
 import { Pen } from "./pen.js";
-import { filePicture, fitToSheet, outline, sketchPicture } from "./picture.js";
+import { editable, frameOfDrawing, tracing, unpack } from "./reading.js";
+import { layoutScene, sketchScene } from "./scene.js";
 import { Sheet } from "./sheet.js";
 import { Sketch } from "./sketch.js";
+import { Steps } from "./steps.js";
 
 const MOST_STEPS = 2000;
-const MOST_TERMS = 24;
-const MAX_FILE_MEBIBYTES = 5; // in Base64, this still fits the service's limit on a request
-
-function inBase64(file) {
-  return new Promise((resolve, reject) => {
-    const reader = Object.assign(new FileReader(), { onerror: reject });
-    reader.onload = () => resolve(reader.result.split(";base64,")[1] ?? "");
-    reader.readAsDataURL(file);
-  });
-}
+const WAY_BACK = "Clear goes back to your figure.";
 
 export class FigureTab {
   #enquiry = new Enquiry();
-  #sketch = new Sketch();
-  #file = null; // the file that is shown in place of the sketch
-  #answer = null; // the reply, and the map from its coordinates to the sheet
+  #sketch = new Sketch(() => this.#seen && !this.#cover && this.#showSketch());
+  #cover = null; // a file that hides the sketch: it is being read, is broken, or has no coordinates
   #seen = false;
+  #again = null; // asks the question that the solver did not answer
 
-  /** `open()` brings this tab to the front, as a file dropped anywhere on the page does. */
-  constructor(open) {
+  constructor() {
     this.sheet = new Sheet(byId("sheet"));
+    this.steps = new Steps(this.sheet);
     this.pen = new Pen(this.sheet, this.#sketch, (action) => this.#edit(action));
-    this.slider = byId("step-position");
 
-    const onClick = (id, action) => byId(id).addEventListener("click", action);
-    onClick("figure-undo", () => this.#edit(() => this.#file || this.#sketch.undo()));
-    onClick("figure-clear", () => this.#edit(() => this.#sketch.clear()));
-    onClick("figure-example", () => this.#edit(() => this.#sketch.showExample()));
-    onClick("step-back", () => this.#step(this.slider.valueAsNumber - 1));
-    onClick("step-next", () => this.#step(this.slider.valueAsNumber + 1));
-    this.slider.addEventListener("input", () => this.#step(this.slider.valueAsNumber));
+    // Under a cover, these only take it away: they must not change what cannot be seen.
+    const inSight = (name) => () => this.#edit(() => this.#cover || this.#sketch[name]());
+    onSingleClick(byId("figure-clear"), inSight("clear"));
+    onClicks({
+      "figure-undo": inSight("undo"),
+      "figure-redo": inSight("redo"),
+      "figure-example": () => this.#edit(() => this.#sketch.showExample()),
+      "figure-again": () => this.#again(),
+    });
     for (const button of document.querySelectorAll("[data-tool]")) {
       button.addEventListener("click", () => {
-        if (this.#file) this.#showSketch();
+        if (this.#cover) this.#showSketch();
         this.pen.choose(button.dataset.tool);
       });
     }
-
-    byId("file").addEventListener("change", ({ target }) => {
-      if (target.files.length) this.#showFile(target.files[0]);
-      target.value = ""; // so that the same file can be chosen again once it is mended
+    onKeys(byId("figure"), (event) => {
+      if (historyKey(event)) byId(`figure-${historyKey(event)}`).click();
+      return Boolean(historyKey(event));
     });
-    for (const type of ["dragover", "dragleave", "drop"]) {
-      document.addEventListener(type, (event) => {
-        if (!event.dataTransfer.types.includes("Files")) return;
-        event.preventDefault();
-        byId("figure").classList.toggle("dragging", type === "dragover");
-        if (type !== "drop") return;
-        open();
-        this.#showFile(event.dataTransfer.files[0]);
-      });
-    }
+    onFileChosen(byId("file"), (file) => this.openFile(file));
   }
 
   opened() {
     if (!this.#seen) this.#showSketch();
     this.#seen = true;
+  }
+
+  async openFile(file) {
+    const { name } = file;
+    this.#begin(file, {});
+    this.#say(`${name}: reading…`);
+    scrollTo(0, 0);
+    const { content, picture, error } = await unpack(file);
+    if (file !== this.#cover) return;
+    if (picture) this.sheet.draw({ ...sketchScene(tracing(name, picture)), editable: false });
+    const reply = error ? { error, badInput: true } : await this.#ask({ figure: content, base64: true });
+    if (!reply) return;
+
+    if (reply.error) {
+      if (picture) this.#edit(() => this.#sketch.open(tracing(name, picture)));
+      const next = picture ? "You can trace the picture with the Line tool." : WAY_BACK;
+      this.#fail(reply, `${name}: ${sentence(reply.error)} ${next}`, () => this.openFile(file));
+      return;
+    }
+    const figure = editable(name, reply, picture);
+    if (figure) {
+      this.#sketch.open(figure);
+      this.#showSketch(figure.doubts);
+      return;
+    }
+    const frame = frameOfDrawing(reply.drawing);
+    this.sheet.draw(layoutScene(reply.drawing, frame));
+    this.#showAnswer(reply, frame, `${name}: `);
+    showDoubts([...notesOn(reply), note("it has no coordinates, so it cannot be edited here")], this.sheet, null);
   }
 
   #say(words, tone) {
@@ -76,94 +94,80 @@ export class FigureTab {
     const before = this.#sketch.figure;
     action();
     this.pen.lift();
-    if (this.#file || this.#sketch.figure !== before) this.#showSketch();
+    if (this.#cover || this.#sketch.figure !== before) this.#showSketch();
   }
 
-  async #showSketch() {
-    const { figure } = this.#sketch;
-    this.#begin(null, sketchPicture(figure));
-    if (!figure.segments.length) {
-      this.#say("Drag from dot to dot to draw a line, or drop in a file.");
+  /** `fresh` holds the doubts of a file that has just been read. */
+  async #showSketch(fresh = null) {
+    const { name, segments, numbers, frame, tolerance, picture } = this.#sketch.figure;
+    const source = name ? `${name}: ` : "";
+    this.#begin(null, sketchScene(this.#sketch.figure));
+    this.#showDoubts([]);
+    if (!segments.length) {
+      this.#say(picture ? `${source}trace each line from end to end.` : "Drag from dot to dot to draw a line, or drop in a picture.");
       return;
     }
-    const reply = await this.#solve({ figure }, "");
-    if (reply) this.#showAnswer(reply, (point) => point, "");
-  }
-
-  async #showFile(file) {
-    const source = `${file.name}: `;
-    this.#begin(file, {});
-    if (file.size > MAX_FILE_MEBIBYTES * 2 ** 20) {
-      const limit = `the page takes files of up to ${MAX_FILE_MEBIBYTES} MiB`;
-      this.#say(`${source}${limit}. Use flipwise triangles for this one.`, "trouble");
-      return;
-    }
-    const figure = await inBase64(file).catch(() => null);
-    if (file !== this.#file) return;
-    if (figure === null) {
-      this.#say(`${source}this cannot be read as a file.`, "trouble");
-      return;
-    }
-    const reply = await this.#solve({ figure, base64: true }, source);
+    this.#say("Counting…");
+    const figure = { segments, numbers: numbers.filter(({ value }) => isNumber(value)), tolerance };
+    const reply = await this.#ask({ figure });
     if (!reply) return;
-    const place = fitToSheet(reply.drawing);
-    this.sheet.draw(filePicture(reply.drawing, place, reply.tolerance === null));
-    this.#showAnswer(reply, place, source);
+    if (reply.error) {
+      this.#fail(reply, source + sentence(reply.error), () => this.#showSketch(fresh));
+      return;
+    }
+    // A warning that solving gives again is about the figure, and goes when the figure is mended.
+    if (fresh) this.#sketch.keepDoubts(fresh.filter(({ text }) => !reply.warnings.includes(text)));
+    const made = picture ? `${plural(segments.length, "line")} and ${plural(numbers.length, "number")} give ` : "";
+    this.#showAnswer(reply, frame, source + made);
+    this.#showDoubts(notesOn(reply));
   }
 
   /** Show a new figure, with nothing left of the last one's answer. */
-  #begin(file, picture) {
+  #begin(cover, scene) {
+    const { canUndo, canRedo } = this.#sketch.history;
     this.#enquiry.withdraw();
-    this.#file = file;
-    this.#answer = null;
-    this.pen.enabled = !file;
-    this.sheet.draw(picture);
-    byId("figure-undo").disabled = !file && !this.#sketch.canUndo;
+    this.#cover = cover;
+    this.pen.lift();
+    this.pen.enabled = !cover;
+    this.sheet.draw(scene);
+    this.steps.follow(null);
+    showDoubts([], this.sheet, null);
+    byId("figure-undo").disabled = !cover && !canUndo;
+    byId("figure-redo").disabled = Boolean(cover) || !canRedo;
+    byId("figure-again").hidden = true;
     byId("count").textContent = byId("total").textContent = "–";
-    byId("warnings").hidden = true;
-    this.#step(0);
   }
 
-  async #solve(request, source) {
-    this.#say("Counting…");
-    const options = { drawing: true, max_listed: MOST_STEPS };
-    const reply = await this.#enquiry.ask("triangles", { ...request, ...options });
-    if (reply?.error) this.#say(source + sentence(reply.error), "trouble");
-    return reply?.error ? null : reply;
+  #ask(request) {
+    return this.#enquiry.ask("triangles", { ...request, drawing: true, max_listed: MOST_STEPS });
   }
 
-  #showAnswer(reply, place, source) {
-    const { count, sum, triangles, drawing } = reply;
-    const notes = [...reply.warnings];
-    if (drawing.schematic) notes.push("the drawing is schematic: some straight lines appear bent");
-    if (triangles.length < count) notes.push(`you can step through ${grouped(triangles.length)} of them`);
-    this.#answer = { reply, place };
+  #fail({ badInput }, words, again) {
+    this.#say(words, "trouble");
+    this.#again = again;
+    byId("figure-again").hidden = Boolean(badInput);
+  }
+
+  #showAnswer(reply, frame, opening) {
+    const { count, sum } = reply;
     byId("count").textContent = grouped(count);
     byId("total").textContent = grouped(sum);
-    byId("warnings").replaceChildren(...notes.map((note) => html("li", {}, sentence(note))));
-    byId("warnings").hidden = !notes.length;
-    this.#say(`${source}${plural(count, "triangle")}, with a total of ${grouped(sum)}.`);
-    this.#step(0);
+    this.#say(`${opening}${plural(count, "triangle")}, with a total of ${grouped(sum)}.`);
+    this.steps.follow(reply, frame);
   }
 
-  /** Shade the triangle of this number, counting from 1; 0 shows the plain figure. */
-  #step(wanted) {
-    const { reply, place } = this.#answer ?? {};
-    const triangles = reply?.triangles ?? [];
-    const number = (wanted + triangles.length + 1) % (triangles.length + 1);
-    const triangle = triangles[number - 1];
-    this.slider.max = triangles.length;
-    this.slider.value = number;
-    for (const id of ["step-back", "step-position", "step-next"]) byId(id).disabled = !triangles.length;
-    const inside = this.sheet.highlight(triangle && outline(triangle, reply.drawing).map(place));
-    if (!triangle) {
-      byId("step-title").textContent = "The triangles";
-      byId("step-detail").textContent = "Step through them, smallest first.";
-      return;
-    }
-    const terms = inside.length > 1 && inside.length <= MOST_TERMS ? `${inside.join(" + ")} = ` : "";
-    const corners = reply.tolerance === null ? `Corners ${triangle.corners.join(", ")}. ` : "";
-    byId("step-title").textContent = `Triangle ${grouped(number)} of ${grouped(reply.count)}`;
-    byId("step-detail").textContent = `${corners}Inside: ${terms}${grouped(triangle.value)}`;
+  #showDoubts(notes) {
+    const { figure, kept } = this.#sketch;
+    const { doubts = [], frame } = figure;
+    const all = [...doubts, ...ownDoubts(figure), ...notes, ...(kept ? [] : [note(NOT_KEPT)])];
+    showDoubts(all, this.sheet, frame, { doubts, action: (doubt) => this.#edit(() => this.#sketch.settle(doubt)) });
   }
+}
+
+function notesOn(reply) {
+  const { drawing, triangles, count } = reply;
+  const notes = doubtsIn(reply);
+  if (drawing.schematic) notes.push(note("the drawing is schematic: some straight lines appear bent"));
+  if (triangles.length < count) notes.push(note(`you can step through ${grouped(triangles.length)} of the triangles`));
+  return notes;
 }

@@ -3,10 +3,9 @@
 import { setAttributes, svg, through } from "../dom.js";
 import { between, distance, distanceToSegment, incentre, nearest } from "../plane.js";
 import { sign } from "./colouring.js";
+import { Polygon, badge } from "./polygon.js";
 import { key } from "./triangulation.js";
 
-const RADIUS = 262;
-const LABEL_OFFSET = 0.105;
 const FLIP_MILLISECONDS = 280;
 const LAYERS = ["ground", "facets", "start", "advice", "preview", "target", "outline", "diagonals"];
 const TOP_LAYERS = ["signs", "badges", "vertices", "beacons"];
@@ -45,7 +44,7 @@ export class Board {
 
   /** The slot of the diagonal nearest to a point, or -1. */
   slotNear(point, reach) {
-    const gap = (diagonal) => distanceToSegment(point, ...this.#ends(diagonal));
+    const gap = (diagonal) => distanceToSegment(point, ...this.polygon.ends(diagonal));
     return nearest(this.position.board.diagonals, gap, reach);
   }
 
@@ -61,7 +60,7 @@ export class Board {
     this.#advised = slot;
     this.diagonals.forEach((group, s) => group.classList.toggle("advised", s === slot));
     this.layers.advice.replaceChildren(...this.#outcome(slot));
-    const rings = vertices.map((v) => this.points[v]);
+    const rings = this.polygon.ends(vertices);
     this.layers.beacons.replaceChildren(
       ...rings.map(([cx, cy]) => svg("circle", { class: "beacon", cx, cy, r: 15 })),
     );
@@ -75,36 +74,19 @@ export class Board {
     for (const other of keys) this.diagonals[other].classList.add("key");
   }
 
-  #ends(vertices) {
-    return vertices.map((vertex) => this.points[vertex]);
-  }
-
-  #shape(kind, vertices) {
-    const d = through(...this.#ends(vertices)) + (vertices.length > 2 ? "Z" : "");
-    return svg("path", { class: kind, d });
-  }
-
   #setUp({ n, start, target }) {
-    const all = [...Array(n).keys()];
-    const angles = all.map((v) => (2 * Math.PI * v) / n);
-    this.points = angles.map((angle) => [RADIUS * Math.sin(angle), -RADIUS * Math.cos(angle)]);
+    this.polygon = new Polygon(n);
+    const { all } = this.polygon;
     this.diagonals = start.map(() => {
       const strokes = ["halo", "stroke", "core"].map((part) => svg("path", { class: part }));
       return svg("g", { role: "button", tabindex: 0 }, ...strokes);
     });
-    this.vertices = this.points.map(([x, y], v) =>
-      svg(
-        "g",
-        { class: "vertex", transform: `translate(${x} ${y})` },
-        svg("circle", { r: 6.5 }),
-        svg("text", { class: "number", x: x * LABEL_OFFSET, y: y * LABEL_OFFSET }, String(v)),
-        svg("text", { class: "letter" }),
-      ),
-    );
-    this.layers.ground.replaceChildren(this.#shape("ground", all));
-    this.layers.outline.replaceChildren(this.#shape("outline", all));
-    this.layers.start.replaceChildren(...start.map((d) => this.#shape("start", d)));
-    this.layers.target.replaceChildren(...target.map((d) => this.#shape("target", d)));
+    this.vertices = this.polygon.vertices();
+    for (const group of this.vertices) group.append(svg("text", { class: "letter" }));
+    this.layers.ground.replaceChildren(this.polygon.shape("ground", all));
+    this.layers.outline.replaceChildren(this.polygon.shape("outline", all));
+    this.layers.start.replaceChildren(...start.map((d) => this.polygon.shape("start", d)));
+    this.layers.target.replaceChildren(...target.map((d) => this.polygon.shape("target", d)));
     this.layers.diagonals.replaceChildren(...this.diagonals);
     this.layers.vertices.replaceChildren(...this.vertices);
     this.root.setAttribute("aria-description", `The target is ${target.map(key).join(", ")}.`);
@@ -119,7 +101,7 @@ export class Board {
       "data-diagonal": key([a, b]),
       "aria-label": `Diagonal ${a} to ${b}, ${state}${matched[slot] ? ", in place" : ""}`,
     });
-    this.#stretch(slot, ...this.#ends([a, b]));
+    this.#stretch(slot, ...this.polygon.ends([a, b]));
   }
 
   #stretch(slot, p, q) {
@@ -127,7 +109,7 @@ export class Board {
   }
 
   #turn(slot, before) {
-    const [p, q, r, s] = this.#ends(before.board.quadrilateral(slot));
+    const [p, q, r, s] = this.polygon.ends(before.board.quadrilateral(slot));
     const began = performance.now();
     const draw = () => {
       const time = Math.min(1, (performance.now() - began) / FLIP_MILLISECONDS);
@@ -142,15 +124,15 @@ export class Board {
   #drawFacets(colour) {
     const triangles = this.position.board.triangles();
     const facets = triangles.map((triangle, order) => {
-      const facet = this.#shape("facet", triangle);
-      const [x, y] = incentre(...this.#ends(triangle));
+      const facet = this.polygon.shape("facet", triangle);
+      const [x, y] = incentre(...this.polygon.ends(triangle));
       facet.style.setProperty("--hue", Math.round(255 + (x + y / 2) / 3.6));
       facet.style.setProperty("--order", order);
       if (colour) facet.classList.add(sign(triangle, colour) > 0 ? "plus" : "minus");
       return facet;
     });
     const signs = (colour ? triangles : []).map((triangle) => {
-      const [p, q, r] = this.#ends(triangle);
+      const [p, q, r] = this.polygon.ends(triangle);
       const centre = incentre(p, q, r);
       const arm = Math.max(4.5, Math.min(9, 0.55 * distanceToSegment(centre, p, q)));
       // In a thin triangle the centre lies under a vertex, so the sign slides along.
@@ -179,19 +161,13 @@ export class Board {
   #drawBadges() {
     const { board, colours, matched, won } = this.position;
     this.badges = board.diagonals.map((diagonal, slot) => {
-      const [p, q] = this.#ends(diagonal);
+      const [p, q] = this.polygon.ends(diagonal);
       const kinds = [matched[slot] && "tick", colours[slot] === "red" && !won && "lock"];
       const isEar = [2, board.n - 2].includes(diagonal[1] - diagonal[0]);
       const marks = kinds.filter(Boolean).map((kind, i, all) => {
         // A thin ear has no room beside its vertex and its sign.
         const offset = isEar ? 0.34 * (i - 0.5) : (25 * (i - (all.length - 1) / 2)) / distance(p, q);
-        const [x, y] = between(p, q, 0.5 + offset);
-        return svg(
-          "g",
-          { class: `badge ${kind}`, transform: `translate(${x} ${y})` },
-          svg("circle", { r: 12 }),
-          svg("use", { href: `#i-${kind}`, x: -8, y: -8.5, width: 16, height: 16 }),
-        );
+        return badge(kind, between(p, q, 0.5 + offset));
       });
       return svg("g", {}, ...marks);
     });
@@ -201,9 +177,9 @@ export class Board {
   #outcome(slot) {
     if (slot < 0) return [];
     const corners = this.position.board.quadrilateral(slot);
-    if (!this.position.permits(slot)) return [this.#shape("quadrilateral locked", corners)];
+    if (!this.position.permits(slot)) return [this.polygon.shape("quadrilateral locked", corners)];
     const next = this.position.after(slot);
-    const ghost = this.#shape(`ghost ${next.colours[slot]}`, next.board.diagonals[slot]);
-    return [this.#shape("quadrilateral", corners), ghost];
+    const ghost = this.polygon.shape(`ghost ${next.colours[slot]}`, next.board.diagonals[slot]);
+    return [this.polygon.shape("quadrilateral", corners), ghost];
   }
 }

@@ -3,40 +3,50 @@
 import { Enquiry } from "../api.js";
 import { byId } from "../dom.js";
 import { plural, sentence } from "../words.js";
-import { distanceToWin } from "./commentary.js";
+import { LOST, distanceToWin } from "./commentary.js";
 import { name } from "./triangulation.js";
 
 const KINDS = ["nudge", "hint", "solution"];
+const UNDECIDED = "the solver found no win in time, and no proof that there is none";
+
+const showPar = (text, title) => Object.assign(byId("par"), { textContent: text, title });
 
 const describe = ({ remove, explanation }) =>
   `Flip ${name(remove)}. ${explanation.replace(/(\d)-(\d)/g, "$1–$2")}`;
 
-/** The position as the service takes it. */
-export function positionRequest(game, position = game.position) {
-  return { puzzle: game.link, moves: position.history().slice(1).map((step) => step.removed) };
-}
+const asked = ({ n, start, target, position }) => ({ n, start, target, position });
+
+/** A position as the service takes it. */
+export const positionRequest = (position) => ({ puzzle: asked(position.puzzle), moves: position.moves() });
 
 export class Coach {
   #parEnquiry = new Enquiry();
   #helpEnquiry = new Enquiry();
+  #parFailed = false;
   par = null; // the proved optimum, once it is known
+  lost = false; // proved not to be winnable. Every flip can be flipped back, so no move changes this
 
   constructor(tab) {
     this.tab = tab;
   }
 
   async findPar() {
-    const show = (text, title) => Object.assign(byId("par"), { textContent: text, title });
     this.par = null;
-    this.parFailed = false;
-    show("…", "Working out the shortest solution");
-    const reply = await this.#parEnquiry.ask("solve", { puzzle: this.tab.game.link });
+    this.lost = this.#parFailed = false;
+    showPar("…", "Working out the shortest solution");
+    const reply = await this.#parEnquiry.ask("solve", { puzzle: asked(this.tab.game.puzzle) });
     if (!reply) return;
-    this.parFailed = Boolean(reply.error);
-    if (reply.error) show("?", sentence(reply.error));
-    else if (reply.status === "optimal") show((this.par = reply.length), "Proved shortest");
-    else show(`${reply.lower_bound}–${reply.length}`, "Not proved in time: par lies in this range");
+    this.#parFailed = Boolean(reply.error) || reply.status === "unknown";
+    if (this.#parFailed) showPar("?", sentence(reply.error ?? UNDECIDED));
+    else if (reply.status === "impossible") this.#showLost();
+    else if (reply.status === "optimal") showPar((this.par = reply.length), "Proved shortest");
+    else showPar(`${reply.lower_bound}–${reply.length}`, "Not proved in time: par lies in this range");
     this.tab.showScore();
+  }
+
+  /** The solver has answered something, so it is worth asking again for a par that failed. */
+  solverIsBack() {
+    if (this.#parFailed) this.findPar();
   }
 
   /** Forget any pending question, because its position has gone. */
@@ -86,13 +96,27 @@ export class Coach {
     this.tab.replay.close();
     this.#showBusy(kind);
     this.tab.say("Thinking… You can play on.");
-    const request = { ...positionRequest(this.tab.game, position), ...options };
+    const request = { ...positionRequest(position), ...options };
     const reply = await this.#helpEnquiry.ask("hint", request);
     if (!reply) return null;
     this.#showBusy(null);
-    if (reply.error) this.tab.say(sentence(reply.error), "trouble");
-    else if (this.parFailed) this.findPar();
-    return reply.error ? null : reply;
+    if (reply.error || reply.status === "unknown") {
+      this.tab.say(sentence(reply.error ?? UNDECIDED), "trouble");
+    } else if (reply.status === "impossible") {
+      this.#showLost();
+    } else {
+      this.solverIsBack();
+      return reply;
+    }
+    return null;
+  }
+
+  #showLost() {
+    this.#parEnquiry.withdraw();
+    this.lost = true;
+    showPar("None", "Proved impossible");
+    this.tab.say(LOST, "trouble");
+    this.tab.showScore();
   }
 
   #showBusy(busy) {

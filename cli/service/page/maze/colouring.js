@@ -9,6 +9,8 @@
 // diagonal comes back do new colourings become possible. A colouring that uses four colours and
 // is proper on the target too leads to a win. Where there is none, a white diagonal must return.
 
+export const MOST_COLOURED = 18; // vertices: each one more doubles the colourings to try
+
 /** All colourings that agree with a position's red and green, one for each renaming. */
 export function* colourings({ board, colours }) {
   const triangles = board.triangles();
@@ -56,7 +58,9 @@ const RENAMINGS = orders([0, 1, 2, 3]);
  */
 export function bestColouring(position, shown = null) {
   const clashesOf = (colour) => position.puzzle.target.filter(([a, b]) => colour[a] === colour[b]);
-  const all = [...colourings(position)].filter((colour) => colour.includes(3));
+  const fitting = [...colourings(position)];
+  const all = fitting.filter((colour) => colour.includes(3));
+  if (!all.length) return { colour: fitting[0], clashes: [], possible: 0, winning: 0 };
   const counts = all.map((colour) => clashesOf(colour).length);
   const fewest = counts.reduce((least, count) => Math.min(least, count));
   const best = all.filter((_, i) => counts[i] === fewest);

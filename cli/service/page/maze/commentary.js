@@ -3,7 +3,10 @@
 import { grouped, listed, plural } from "../words.js";
 import { name } from "./triangulation.js";
 
-export const OPENING = "Click a diagonal to flip it.";
+const OPENING = "Click a diagonal to flip it.";
+
+export const LOST = "This board cannot be won: no sequence of permitted flips reaches the target.";
+export const ANOTHER_GAME = "You have another game of this puzzle. It is kept under “Your other games”.";
 
 export function lastMove(position) {
   const { board, colours, matched, previous, slot } = position;
@@ -24,7 +27,9 @@ export function lastMove(position) {
 export function whyRed(position, slot, keys) {
   const names = (slots) => slots.map((s) => name(position.board.diagonals[s]));
   const lock = position.lockedAt(slot);
-  const cause = `move ${lock.count} flipped its neighbour ${name(lock.removed)}`;
+  const cause = lock.previous
+    ? `move ${lock.count} flipped its neighbour ${name(lock.removed)}`
+    : "it was red when the board was entered";
   const remedy = keys.length
     ? `Flip ${listed(names(keys), "disjunction")} to turn it green.`
     : "Its neighbours are red too: unlock one of them first, and flip that.";
@@ -44,6 +49,7 @@ export function verdict(moves, par) {
 }
 
 export function aboutColouring({ clashes, possible, winning }) {
+  if (!possible) return "Every diagonal is red, so the board has only three colours, and nothing can flip.";
   const rule = "Green lies between equal signs, with four colours around it; red between + and −.";
   const choice =
     possible > 1

@@ -1,5 +1,8 @@
 // A game in progress: the position, what can be redone, and its saved form.
 
+import { grouped } from "../words.js";
+import { puzzleLink } from "./link.js";
+import { Refusal, checkedPuzzle, isPair, unlessRefused } from "./puzzle.js";
 import { gamePuzzle, isSeed, isSize } from "./recipe.js";
 import { Position } from "./rules.js";
 
@@ -8,36 +11,49 @@ export const MAX_MOVES = 10000;
 const RECIPE_VERSION = 3;
 
 export class Game {
-  constructor(n, seed) {
-    this.puzzle = gamePuzzle(n, seed);
-    this.position = Position.start(this.puzzle);
-    this.undone = []; // slots, with the next one to redo last
+  undone = []; // slots, with the next one to redo last
+
+  /** Each move is a slot, or the diagonal to flip. */
+  constructor(puzzle, moves = []) {
+    if (moves.length > MAX_MOVES) throw new Refusal(`a game holds ${grouped(MAX_MOVES)} moves at most`);
+    this.puzzle = puzzle;
+    this.link = puzzleLink(puzzle);
+    this.position = Position.start(puzzle);
+    for (const move of moves) {
+      const slot = isPair(move) ? this.position.board.slotOf(move) : move;
+      if (!this.position.permits(slot)) throw new Refusal(`move ${this.position.count + 1} cannot be played`);
+      this.flip(slot);
+    }
   }
 
   /** The game of a save, or null where the save is not valid. */
   static fromSave(save) {
-    const { version, sides, seed, moves, undone = [] } = save ?? {};
-    if (version !== RECIPE_VERSION || !isSize(sides) || !isSeed(seed)) return null;
+    const { version, sides, seed, start, moves, undone = [] } = save ?? {};
+    if (!start && (version !== RECIPE_VERSION || !isSize(sides) || !isSeed(seed))) return null;
     if (!Array.isArray(moves) || !Array.isArray(undone)) return null;
-    if (moves.length + undone.length > MAX_MOVES) return null;
-    const game = new Game(sides, seed);
-    for (const slot of [...moves, ...[...undone].reverse()]) {
-      if (!game.position.permits(slot)) return null;
-      game.flip(slot);
-    }
-    undone.forEach(() => game.undo());
-    return game;
+    return unlessRefused(() => {
+      const puzzle = start ? checkedPuzzle(save) : gamePuzzle(sides, seed);
+      const game = new Game(puzzle, [...moves, ...[...undone].reverse()]);
+      undone.forEach(() => game.undo());
+      return game;
+    });
   }
 
-  /** The original game's save, which `flipwise hint` reads too, with the moves to redo. */
+  /**
+   * The original game's save where that can hold the game, and else a puzzle file. `flipwise hint`
+   * reads both. They have the moves to redo as well.
+   */
   toSave() {
-    const { n, seed } = this.puzzle;
-    const moves = this.position.history().slice(1).map((position) => position.slot);
-    return { version: RECIPE_VERSION, sides: n, seed, moves, undone: [...this.undone] };
+    const { n, seed, position } = this.puzzle;
+    const undone = [...this.undone];
+    if (seed === undefined || position) return { ...this.puzzle, moves: this.moves, undone };
+    const moves = this.position.history().slice(1).map((step) => step.slot);
+    return { version: RECIPE_VERSION, sides: n, seed, moves, undone };
   }
 
-  get link() {
-    return `?n=${this.puzzle.n}&seed=${this.puzzle.seed}`;
+  /** The diagonals flipped so far. */
+  get moves() {
+    return this.position.moves();
   }
 
   flip(slot) {

@@ -2,10 +2,11 @@
 // triangles and small screens need no exact aim.
 
 import { pointerAt } from "../dom.js";
+import { onSingleClick } from "../gestures.js";
 
 const MOUSE_REACH = 28;
 const FINGER_REACH = 44;
-const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+export const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 export class BoardInput {
   #pointer = null; // where the mouse is, while it is over the board
@@ -29,7 +30,7 @@ export class BoardInput {
       if (event.target.matches(":focus-visible")) point(null, slotOf(event));
     });
     root.addEventListener("focusout", () => point(this.#pointer, -1));
-    root.addEventListener("click", (event) => {
+    onSingleClick(root, (event) => {
       const reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
       // A screen reader's click has no count, and names its element.
       const slot = event.detail ? board.slotNear(pointerAt(root, event), reach) : slotOf(event);
@@ -38,7 +39,7 @@ export class BoardInput {
     root.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
-      if (slotOf(event) >= 0) choose(slotOf(event));
+      if (slotOf(event) >= 0 && !event.repeat) choose(slotOf(event));
     });
     // Without this, Chromium makes an SVG element with focus listeners a tab stop of its own.
     root.setAttribute("tabindex", -1);

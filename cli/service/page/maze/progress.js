@@ -1,38 +1,86 @@
-// Which game to open, and the saved games of the puzzles played last.
+// Which game to open, and the saves of the games played last.
+//
+// A game replaces only the save that it was read from or last wrote. So when two tabs, or a link
+// with moves, take one puzzle different ways, both games are kept.
 
 import { load, store } from "../storage.js";
 import { Game } from "./game.js";
-import { LARGEST, LAST_SEED, SMALLEST, isSeed, isSize } from "./recipe.js";
+import { readLink } from "./link.js";
+import { Refusal } from "./puzzle.js";
+import { gamePuzzle } from "./recipe.js";
 
-const KEPT_GAMES = 20;
+const KEPT_GAMES = 100;
 const FIRST_SIZE = 8;
+
+const lastSaves = new WeakMap();
+
+const isSave = (save) => Array.isArray(save?.moves) && Array.isArray(save.undone ?? []);
+const puzzleOf = ({ moves, undone, ...puzzle }) => JSON.stringify(puzzle);
+const sameSave = (first, second) => JSON.stringify(first) === JSON.stringify(second);
+const isTouched = ({ moves, undone, start }) => Boolean(moves.length || undone?.length || start);
 
 function saves() {
   const { games } = load("maze");
-  return Array.isArray(games) ? games : [];
+  return Array.isArray(games) ? games.filter(isSave) : [];
 }
 
-const isSaveOf = (n, seed) => (save) => save?.sides === n && save.seed === seed;
+/** Whether `save` has every move of `other`, which is then not worth keeping. */
+function continues(save, other) {
+  const begins = other.moves.every((move, i) => String(move) === String(save.moves[i]));
+  return puzzleOf(save) === puzzleOf(other) && begins && !other.undone?.length;
+}
 
+/** Save a game, and tell whether that worked. An untouched puzzle is kept only while it is the last. */
 export function remember(game) {
-  const same = isSaveOf(game.puzzle.n, game.puzzle.seed);
-  const others = saves().filter((save) => !same(save));
-  store("maze", { games: [game.toSave(), ...others].slice(0, KEPT_GAMES) });
+  const save = game.toSave();
+  const isStale = (other) => sameSave(other, lastSaves.get(game)) || sameSave(other, save) || continues(save, other);
+  const others = saves().filter((other) => isTouched(other) && !isStale(other));
+  lastSaves.set(game, save);
+  try {
+    history.replaceState(save, "");
+  } catch {
+    // Safari refuses many such calls in a row, as a held Undo key makes.
+  }
+  return store("maze", { games: [save, ...others.slice(0, KEPT_GAMES)] });
 }
 
-export const randomGame = (n) => new Game(n, crypto.getRandomValues(new Uint32Array(1))[0]);
+export function resume(save) {
+  const game = Game.fromSave(save);
+  if (game) lastSaves.set(game, save);
+  return game;
+}
+
+/** The saves beside this game's own, newest first, each with whether it is of the same puzzle. */
+export function otherGames(game) {
+  const own = game.toSave();
+  const others = saves().filter((save) => isTouched(save) && !sameSave(save, own));
+  return others.map((save) => ({ save, samePuzzle: puzzleOf(save) === puzzleOf(own) }));
+}
+
+export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
+export const randomGame = (n) => new Game(gamePuzzle(n, randomSeed()));
+
+/** The last game that passes a test. This tab's own comes first, so a reload loses nothing. */
+function lastGame(wanted) {
+  const candidates = [history.state, ...saves()].filter(isSave);
+  return resume(candidates.find(wanted));
+}
+
+/** The game with these moves, or without any the last one played on this puzzle. */
+export function gameOf(puzzle, moves) {
+  const fresh = new Game(puzzle, moves);
+  const sought = puzzleOf(fresh.toSave());
+  return (!moves && lastGame((save) => isTouched(save) && puzzleOf(save) === sought)) || fresh;
+}
 
 /** The game that a query string asks for, or else the last one played, with any complaint. */
 export function gameFor(query) {
-  const given = new URLSearchParams(query);
-  const whole = (name) => (/^\d+$/.test(given.get(name)?.trim()) ? Number(given.get(name)) : NaN);
-  const [n, seed] = [whole("n"), whole("seed")];
-  if (isSize(n) && isSeed(seed)) {
-    return { game: Game.fromSave(saves().find(isSaveOf(n, seed))) ?? new Game(n, seed) };
+  const fallback = () => lastGame(() => true) ?? randomGame(FIRST_SIZE);
+  try {
+    const { n, puzzle, moves } = readLink(query);
+    return { game: puzzle ? gameOf(puzzle, moves) : n ? randomGame(n) : fallback() };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { game: fallback(), complaint: `That link cannot be opened: ${error.message}. This is another puzzle.` };
   }
-  if (isSize(n) && !given.has("seed")) return { game: randomGame(n) };
-  const game = Game.fromSave(saves()[0]) ?? randomGame(FIRST_SIZE);
-  if (!given.has("n") && !given.has("seed")) return { game };
-  const fault = isSize(n) ? `a seed from 0 to ${LAST_SEED}` : `n from ${SMALLEST} to ${LARGEST}`;
-  return { game, complaint: `That link needs ${fault}, so this is another puzzle.` };
 }

@@ -42,6 +42,20 @@ export class Replay {
     this.#goTo(this.index + by);
   }
 
+  /** One step back, or out of the replay from its beginning. */
+  undo() {
+    if (this.index) this.step(-1);
+    else this.close();
+  }
+
+  redo() {
+    this.step(1);
+  }
+
+  reset() {
+    this.step(-this.index);
+  }
+
   #goTo(index) {
     this.slider.value = this.index = Math.max(0, Math.min(this.line.length - 1, index));
     this.changed();

@@ -1,8 +1,9 @@
 // After the win: which moves were wasted, each a click away from the position where it was made.
 
 import { Enquiry } from "../api.js";
-import { byId, html } from "../dom.js";
+import { byId, html, onClicks } from "../dom.js";
 import { plural, sentence } from "../words.js";
+import { positionRequest } from "./coach.js";
 import { name } from "./triangulation.js";
 
 function caption({ move, remove, status, wasted }) {
@@ -28,23 +29,34 @@ export class Review {
   #enquiry = new Enquiry();
   #reviewed = null;
 
-  constructor(replay) {
-    this.replay = replay;
+  constructor(replay, coach) {
+    Object.assign(this, { replay, coach });
+    onClicks({ "review-again": () => this.#ask() });
   }
 
   /** Review a won position, once; put the review away for any other. */
-  async follow(position, request) {
+  follow(position) {
     byId("win").hidden = !position.won;
     if (position === this.#reviewed) return;
     this.#reviewed = position;
     this.#enquiry.withdraw();
     byId("review").replaceChildren();
-    if (!position.won) return;
+    byId("review-again").hidden = true;
+    byId("review-summary").textContent = "The board was at the target already.";
+    if (position.won && position.previous) this.#ask();
+  }
+
+  async #ask() {
+    const position = this.#reviewed;
+    byId("review-again").hidden = true;
     byId("review-summary").textContent = "Reviewing your moves…";
-    const reply = await this.#enquiry.ask("hint", { ...request(), review: true });
+    const reply = await this.#enquiry.ask("hint", { ...positionRequest(position), review: true });
     if (!reply) return;
     byId("review-summary").textContent = reply.error ? sentence(reply.error) : summary(reply.review);
-    if (!reply.error) this.#list(reply.review, position.history());
+    byId("review-again").hidden = !reply.error;
+    if (reply.error) return;
+    this.#list(reply.review, position.history());
+    this.coach.solverIsBack();
   }
 
   #list(rows, line) {

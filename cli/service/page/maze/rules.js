@@ -1,7 +1,7 @@
 // The maze rule. A diagonal of the start is white and may always flip. Any other is green when it
 // is created. A flip toggles green and red on the sides of its quadrilateral, and red cannot flip.
 
-import { Triangulation, key } from "./triangulation.js";
+import { Triangulation, includes, key } from "./triangulation.js";
 
 const TOGGLED = { white: "white", green: "red", red: "green" };
 
@@ -15,9 +15,11 @@ export class Position {
     this.won = this.matched.every(Boolean);
   }
 
+  /** Where play begins: the start, or the position that the puzzle gives. */
   static start(puzzle) {
-    const board = new Triangulation(puzzle.n, puzzle.start);
-    return new Position(puzzle, board, puzzle.start.map(() => "white"));
+    const { diagonals = puzzle.start, red = [] } = puzzle.position ?? {};
+    const colourOf = (d) => (includes(puzzle.start, d) ? "white" : includes(red, d) ? "red" : "green");
+    return new Position(puzzle, new Triangulation(puzzle.n, diagonals), diagonals.map(colourOf));
   }
 
   permits(slot) {
@@ -30,8 +32,7 @@ export class Position {
     const board = this.board.flipped(slot);
     const colours = [...this.colours];
     for (const side of this.board.neighbours(slot)) colours[side] = TOGGLED[colours[side]];
-    const created = key(board.diagonals[slot]);
-    colours[slot] = this.puzzle.start.some((d) => key(d) === created) ? "white" : "green";
+    colours[slot] = includes(this.puzzle.start, board.diagonals[slot]) ? "white" : "green";
     return new Position(this.puzzle, board, colours, this, slot);
   }
 
@@ -47,10 +48,15 @@ export class Position {
     return line.reverse();
   }
 
-  /** The position whose move last turned this red diagonal red. */
+  /** The diagonals flipped on the way here. */
+  moves() {
+    return this.history().slice(1).map((position) => position.removed);
+  }
+
+  /** The position whose move last turned this red diagonal red, or the first if it always was. */
   lockedAt(slot) {
     let position = this;
-    while (position.previous.colours[slot] === "red") position = position.previous;
+    while (position.previous?.colours[slot] === "red") position = position.previous;
     return position;
   }
 }

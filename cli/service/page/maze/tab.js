@@ -1,15 +1,21 @@
 // The maze tab: it joins the game, the board, the buttons and the coach.
 
-import { byId, html, say } from "../dom.js";
+import { byId, onClicks, say } from "../dom.js";
+import { historyKey, onKeys } from "../gestures.js";
+import { NOT_KEPT } from "../storage.js";
 import { grouped, plural } from "../words.js";
 import { Board } from "./board.js";
-import { Coach, positionRequest } from "./coach.js";
-import { bestColouring } from "./colouring.js";
-import { aboutColouring, lastMove, verdict, whyRed } from "./commentary.js";
+import { Chooser } from "./chooser.js";
+import { Coach } from "./coach.js";
+import { MOST_COLOURED, bestColouring } from "./colouring.js";
+import { ANOTHER_GAME, LOST, aboutColouring, lastMove, verdict, whyRed } from "./commentary.js";
+import { Editor } from "./editor/editor.js";
 import { MAX_MOVES } from "./game.js";
 import { BoardInput } from "./input.js";
-import { gameFor, randomGame, remember } from "./progress.js";
-import { LARGEST, SMALLEST } from "./recipe.js";
+import { Library } from "./library.js";
+import { puzzleLink } from "./link.js";
+import { Opener } from "./opener.js";
+import { gameFor, gameOf, remember } from "./progress.js";
 import { Replay } from "./replay.js";
 import { Review } from "./review.js";
 
@@ -23,27 +29,29 @@ export class MazeTab {
     this.board = new Board(byId("board"));
     this.input = new BoardInput(this.board, (slot) => this.#choose(slot), live);
     this.replay = new Replay(() => this.#show());
-    this.review = new Review(this.replay);
     this.coach = new Coach(this);
+    this.review = new Review(this.replay, this.coach);
+    this.chooser = new Chooser(this);
+    this.opener = new Opener(this);
+    this.library = new Library(this);
+    this.editor = new Editor(this);
 
-    for (let n = SMALLEST; n <= LARGEST; n += 1) {
-      byId("size").append(html("option", { value: n }, `${n} vertices`));
-    }
-    const actions = {
-      undo: () => this.#change(() => this.game.undo()),
-      redo: () => this.#change(() => this.game.redo()),
-      reset: () => this.#change(() => this.game.reset()),
+    // While a replay is open, Undo, Redo and Reset move through it and leave the game alone.
+    const move = (name) => () => (this.replay.line ? this.replay[name]() : this.#change(() => this.game[name]()));
+    onClicks({
+      undo: move("undo"),
+      redo: move("redo"),
+      reset: move("reset"),
       nudge: () => this.coach.nudge(),
       hint: () => this.coach.hint(),
       solution: () => this.coach.solution(),
       colours: () => this.#draw(),
-      new: () => this.#beginAnother(),
-      "next-puzzle": () => this.#beginAnother(),
-    };
-    for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-    document.addEventListener("keydown", (event) => {
-      if (!byId("maze").hidden && this.#press(event)) event.preventDefault();
+      "copy-link": () => this.#copyLink(),
+      "enter-board": () => this.editor.open(),
+      "lost-edit": () => this.editor.open(this.game.position.history()[0]),
+      "lost-restart": () => this.#playFromStart(),
     });
+    onKeys(byId("play"), (event) => this.#press(event));
     addEventListener("popstate", () => {
       if (this.game && location.search !== this.game.link) this.#followAddress();
     });
@@ -51,6 +59,18 @@ export class MazeTab {
 
   opened() {
     if (!this.game) this.#followAddress();
+    this.opener.openFragment(location.hash);
+  }
+
+  openFile(file) {
+    this.opener.openFile(file);
+  }
+
+  /** Begin another game. The browser's Back button returns to this one. */
+  play(game) {
+    if (game.link !== location.search) history.pushState(null, "", game.link + location.hash);
+    this.#begin(game);
+    scrollTo(0, 0);
   }
 
   say(words, tone) {
@@ -60,9 +80,10 @@ export class MazeTab {
   showScore() {
     const { position } = this.game;
     const placed = this.#shown.matched.filter(Boolean).length;
-    byId("moves").textContent = grouped(this.#shown.count);
+    byId("moves").textContent = grouped(position.count);
     byId("placed").textContent = `${placed}/${position.matched.length}`;
     byId("win-title").textContent = verdict(position.count, this.coach.par);
+    byId("lost").hidden = !this.coach.lost;
   }
 
   get #shown() {
@@ -76,20 +97,34 @@ export class MazeTab {
     if (complaint) this.say(complaint, "trouble");
   }
 
-  #beginAnother() {
-    const game = randomGame(Number(byId("size").value));
-    history.pushState(null, "", game.link);
-    this.#begin(game);
+  #playFromStart() {
+    const { position, ...puzzle } = this.game.puzzle;
+    this.play(gameOf(puzzle));
   }
 
   #begin(game) {
     const { n, seed } = game.puzzle;
+    this.replay.close();
+    this.editor.close();
+    this.opener.dismiss();
+    this.chooser.follow(game.puzzle);
     this.#colour = null;
-    this.#change(() => (this.game = game));
+    this.game = game;
     this.coach.findPar();
-    byId("size").value = n;
-    byId("link").href = game.link;
-    byId("link").textContent = `Link to this puzzle: ${n} vertices, seed ${seed}`;
+    byId("colours").disabled = n > MOST_COLOURED;
+    byId("colours").checked &&= n <= MOST_COLOURED;
+    byId("link").textContent = `Link to this game: ${n} vertices${seed === undefined ? "" : `, seed ${seed}`}`;
+    this.#change(() => {});
+    if (this.library.show()) this.say(ANOTHER_GAME, "help");
+  }
+
+  async #copyLink() {
+    try {
+      await navigator.clipboard.writeText(byId("link").href);
+      byId("copy-link").textContent = "Copied";
+    } catch {
+      this.say("The browser would not copy it. Right-click or hold the link, and copy it there.", "trouble");
+    }
   }
 
   #choose(slot) {
@@ -112,25 +147,29 @@ export class MazeTab {
 
   /** Every change to the game passes through here. */
   #change(action) {
-    this.replay.close();
     this.coach.dismiss();
     action();
-    remember(this.game);
+    const kept = remember(this.game);
+    byId("link").href = puzzleLink(this.game.puzzle, this.game.moves);
+    byId("copy-link").textContent = "Copy";
+    byId("unsaved").textContent = kept ? "" : NOT_KEPT;
     this.#show();
   }
 
   #show() {
     const { position, undone } = this.game;
+    const { line, index, captions } = this.replay;
     this.#draw();
     this.showScore();
-    this.review.follow(position, () => positionRequest(this.game));
-    byId("undo").disabled = byId("reset").disabled = !position.previous;
-    byId("redo").disabled = !undone.length;
+    this.review.follow(position);
+    byId("undo").disabled = !line && !position.previous;
+    byId("reset").disabled = line ? index === 0 : !position.previous;
+    byId("redo").disabled = line ? index === line.length - 1 : !undone.length;
     byId("nudge").disabled = byId("hint").disabled = position.won;
-    const { line, index, captions } = this.replay;
     this.board.advise({ slot: line?.[index + 1]?.slot });
     if (line) this.say(captions[index], "help");
     else if (position.won) this.say("Every diagonal is in place. Well played!", "success");
+    else if (this.coach.lost) this.say(LOST, "trouble");
     else this.say(lastMove(position));
   }
 
@@ -144,20 +183,20 @@ export class MazeTab {
   }
 
   /** Act on a key, and tell whether it was ours. */
-  #press({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
+  #press(event) {
+    const { key, ctrlKey, metaKey, altKey, target } = event;
     const letter = key.toLowerCase();
-    const ownsArrows = target.matches("select, input[type=range]");
-    if (altKey) return false;
-    if (ctrlKey || metaKey) {
-      if (letter !== "z" && letter !== "y") return false;
-      byId(letter === "y" || shiftKey ? "redo" : "undo").click();
+    if (historyKey(event)) {
+      byId(historyKey(event)).click();
+    } else if (ctrlKey || metaKey || altKey || target.matches("#grade")) {
+      return false; // in the list of grades, H is for Hard
     } else if (Object.hasOwn(SHORTCUTS, letter)) {
       byId(SHORTCUTS[letter]).click();
     } else if (letter === "h") {
       this.coach.hint().then((slot) => slot === undefined || this.input.focus(slot));
     } else if (key === "Escape" && this.replay.line) {
       this.replay.close();
-    } else if (ownsArrows) {
+    } else if (target.matches("select, input[type=range]")) {
       return false;
     } else if (this.replay.line && (key === "ArrowLeft" || key === "ArrowRight")) {
       this.replay.step(key === "ArrowLeft" ? -1 : 1);

@@ -4,6 +4,9 @@
 export const pair = (a, b) => (a < b ? [a, b] : [b, a]);
 export const key = ([a, b]) => `${a}-${b}`;
 export const name = ([a, b]) => `${a}–${b}`;
+export const sorted = (diagonals) => [...diagonals].sort(([a, b], [c, d]) => a - c || b - d);
+export const includes = (diagonals, [a, b]) => diagonals.some(([c, d]) => a === c && b === d);
+export const crosses = ([a, b], [c, d]) => (a < c && c < b && b < d) || (c < a && a < d && d < b);
 
 export class Triangulation {
   constructor(n, diagonals) {
