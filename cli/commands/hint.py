@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flipwise.cli.console import bounds_line, interruptible, plural, print_json, verdict
-from flipwise.cli.options import JsonOption, SvgOption, TimeLimitOption
+from flipwise.cli.options import (
+    FigureFiles,
+    FigureOption,
+    JsonOption,
+    SvgOption,
+    Theme,
+    ThemeOption,
+    TimeLimitOption,
+)
 from flipwise.cli.puzzle_input import (
     MovesOption,
     PuzzleArgument,
@@ -17,7 +25,6 @@ from flipwise.cli.puzzle_input import (
 )
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.common.files import check_writable, write_atomic
 from flipwise.solver.flips.model.choices import Rule
 
 if TYPE_CHECKING:
@@ -40,12 +47,14 @@ def command(
     time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
     as_json: JsonOption = False,
     svg: SvgOption = None,
+    figure: FigureOption = None,
+    theme: ThemeOption = Theme.SCREEN,
 ) -> None:
     """Give the next move from any position of the Triangulation Maze."""
     if (steps is not None) + everything + nudge > 1:
         raise InputError("give only one of --steps, --all and --nudge")
     given = load_puzzle(puzzle, start, target, n, moves)
-    check_writable(svg)
+    figures = FigureFiles(svg, figure, theme, [puzzle])
     with interruptible(time_limit) as deadline:
         from flipwise.solver.flips.hints.hint import hint
 
@@ -63,11 +72,11 @@ def command(
             print_json(result.to_json())
         else:
             print("\n".join(_prose(result)))
-        if svg is not None:
-            from flipwise.cli.drawing.boards import draw_solution
+        if figures:
+            from flipwise.solver.drawing.boards import draw_flips
 
             look = result.nudge.vertex if result.nudge else None
-            write_atomic(svg, draw_solution(given, result.flips, Rule.MAZE, _summary(result), look))
+            figures.write(draw_flips(given, result.flips, Rule.MAZE, _summary(result), look))
 
 
 def _summary(hint: "Hint") -> str:

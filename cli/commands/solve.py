@@ -7,7 +7,16 @@ from typing import Annotated
 import typer
 
 from flipwise.cli.console import bounds_line, interruptible, note, plural, print_json, verdict
-from flipwise.cli.options import JsonOption, RuleOption, SvgOption, TimeLimitOption
+from flipwise.cli.options import (
+    FigureFiles,
+    FigureOption,
+    JsonOption,
+    RuleOption,
+    SvgOption,
+    Theme,
+    ThemeOption,
+    TimeLimitOption,
+)
 from flipwise.cli.puzzle_input import (
     MovesOption,
     PuzzleArgument,
@@ -39,13 +48,15 @@ def command(
     time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
     as_json: JsonOption = False,
     svg: SvgOption = None,
+    figure: FigureOption = None,
+    theme: ThemeOption = Theme.SCREEN,
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the evidence for the lower bound.")
     ] = None,
 ) -> None:
     """Find the shortest permitted flip sequence, and prove it shortest."""
     given = load_puzzle(puzzle, start, target, n, moves)
-    check_writable(svg)
+    figures = FigureFiles(svg, figure, theme, [puzzle])
     check_writable(certificate)
     with interruptible(time_limit) as deadline:
         from flipwise.solver.flips.solve import solve
@@ -65,10 +76,8 @@ def command(
             for number, flip in enumerate(solution.flips, 1):
                 print(f"{number:>3}. {given.label(flip.remove)} -> {given.label(flip.add)}")
             print(f"{summary} ({rule} rule)")
-        if svg is not None:
-            from flipwise.cli.drawing.boards import draw_solution
-
-            write_atomic(svg, draw_solution(given, solution.flips, rule, summary))
+        if figures:
+            figures.write(solution)
         if certificate is not None:
             from flipwise.solver.flips.certify import certify
 

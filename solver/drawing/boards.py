@@ -67,8 +67,9 @@ def draw_puzzle(puzzle: Puzzle) -> Drawing:
 
 
 def draw_solution(solution: "Solution") -> Drawing:
-    steps = solution.steps or [(flip,) for flip in solution.flips]
-    unit = "flip" if solution.steps is None else "parallel step"
+    parallel = getattr(solution, "steps", None)
+    steps = parallel or [(flip,) for flip in solution.flips]
+    unit = "flip" if parallel is None else "parallel step"
     title = f"{len(steps):,} {unit}{'s' * (len(steps) != 1)}, proved shortest"
     if solution.status != "optimal":
         title = title.replace("proved", "not proved")
