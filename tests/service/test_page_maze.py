@@ -179,7 +179,7 @@ def test_a_double_click_or_tap_is_one_flip(visit):
     page = visit("?n=7&seed=42", before=without_solver)
     double_tap = """([clientX, clientY]) => {
         const tap = { clientX, clientY, pointerType: "touch", detail: 1 };
-        const taps = [0, 1].map(() => new PointerEvent("click", tap));
+        const taps = ["pointerdown", "click", "click"].map((type) => new PointerEvent(type, tap));
         for (const event of taps) document.getElementById("board").dispatchEvent(event);
     }"""
     for place in [middle(page, diagonal) for diagonal in diagonals(page)]:

@@ -7,7 +7,8 @@ const UNREACHABLE = "the solver cannot be reached: is flipwise serve still runni
 const SILENT = `the solver gave no reply in ${PATIENCE_SECONDS} seconds: it may be busy, or stuck`;
 
 // A whole number is exact at any size, and a JavaScript number is not.
-const keepDigits = (_, value, { source } = {}) => (/^-?\d{16,}$/.test(source) ? BigInt(source) : value);
+const keepDigits = (_, value, { source } = {}) =>
+  /^-?\d{16,}$/.test(source) ? BigInt(source) : value;
 
 async function post(route, request, signal) {
   const body = JSON.stringify(request);

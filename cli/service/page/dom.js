@@ -39,5 +39,6 @@ export function say(line, words, tone = "plain") {
 }
 
 export function onClicks(actions) {
-  for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", () => action());
+  for (const [id, action] of Object.entries(actions))
+    byId(id).addEventListener("click", () => action());
 }

@@ -6,15 +6,19 @@ const DOUBLE_TAP_PIXELS = 16;
 /** Listen for clicks, taking a double click or a double tap as one. */
 export function onSingleClick(element, action) {
   let last = null;
+  let byFinger = false;
+  element.addEventListener(
+    "pointerdown",
+    ({ pointerType }) => (byFinger = pointerType === "touch"),
+  );
   element.addEventListener("click", (event) => {
-    // Not every browser counts taps in `detail`.
+    // Browsers disagree on how to count taps in `detail`.
     const tappedAgain =
-      event.pointerType === "touch" &&
       last !== null &&
       event.timeStamp - last.timeStamp < DOUBLE_TAP_MILLISECONDS &&
       Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_TAP_PIXELS;
     last = event;
-    if (event.detail < 2 && !tappedAgain) action(event);
+    if (byFinger ? !tappedAgain : event.detail < 2) action(event);
   });
 }
 

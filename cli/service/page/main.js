@@ -27,7 +27,10 @@ function hand(file, name) {
   tabs[name].openFile(file);
 }
 
-for (const [name, other] of [["maze", "figure"], ["figure", "maze"]]) {
+for (const [name, other] of [
+  ["maze", "figure"],
+  ["figure", "maze"],
+]) {
   byId(`${name}-tab`).addEventListener("click", () => open(name));
   byId(`${name}-tab`).addEventListener("keydown", (event) => {
     if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
@@ -48,8 +51,9 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 }
 
 document.addEventListener("paste", async (event) => {
-  const [file] = event.clipboardData.files;
   const text = event.clipboardData.getData("text/plain");
+  // A spreadsheet adds a picture of its cells to their text.
+  const [file] = text.includes("\t") ? [] : event.clipboardData.files;
   if (!file && (isTyping(event) || !text.trim())) return;
   event.preventDefault();
   const pasted = file ?? new File([text], "Pasted text");

@@ -9,7 +9,8 @@ export function shareAlong(point, p, q) {
   return Math.max(0, Math.min(1, along / distance(p, q) ** 2 || 0));
 }
 
-export const distanceToSegment = (point, p, q) => distance(point, between(p, q, shareAlong(point, p, q)));
+export const distanceToSegment = (point, p, q) =>
+  distance(point, between(p, q, shareAlong(point, p, q)));
 
 /** How far from p towards q the line through r and s is met. It is not finite if they are parallel. */
 export function shareAtCrossing(p, q, r, s) {

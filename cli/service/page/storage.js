@@ -2,7 +2,8 @@
 
 const FORMAT_VERSION = 1;
 
-export const NOT_KEPT = "This browser’s storage is full or switched off, so a reload would lose this.";
+export const NOT_KEPT =
+  "This browser’s storage is full or switched off, so a reload would lose this.";
 
 export function load(name) {
   try {

@@ -16,7 +16,8 @@ const MOST_SURVEYED = 300; // lines
 
 export const note = (text) => ({ text, places: [] });
 
-export const doubtsIn = ({ warnings, places }) => warnings.map((text, i) => ({ text, places: places[i] }));
+export const doubtsIn = ({ warnings, places }) =>
+  warnings.map((text, i) => ({ text, places: places[i] }));
 
 function doubtAt(point, sentenceWith) {
   const place = approximate(point);
@@ -33,7 +34,12 @@ function shortLines(figure) {
       const near = lines.filter((other) => other !== line && gap(other) < NEAR_MISS);
       const liesAhead = (other) => shareAtCrossing(start, end, ...other.ends) > 1;
       if (near.some((other) => gap(other) < TOUCHING) || !near.some(liesAhead)) return [];
-      return [doubtAt(line.exact.slice(2 * i, 2 * i + 2), (at) => `the line that ends at ${at} stops short of another`)];
+      return [
+        doubtAt(
+          line.exact.slice(2 * i, 2 * i + 2),
+          (at) => `the line that ends at ${at} stops short of another`,
+        ),
+      ];
     }),
   );
 }
@@ -41,11 +47,13 @@ function shortLines(figure) {
 /** The doubts that the page finds by itself. */
 export function ownDoubts(figure) {
   const unread = figure.numbers.filter(({ value }) => !isNumber(value));
-  const leftOut = ({ at, value }) => doubtAt(at, (place) => `at ${place}, ${notANumber(value)}, so it is left out`);
+  const leftOut = ({ at, value }) =>
+    doubtAt(at, (place) => `at ${place}, ${notANumber(value)}, so it is left out`);
   return [...unread.map(leftOut), ...shortLines(figure)];
 }
 
-const letter = (index) => (index < 26 ? "" : letter(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+const letter = (index) =>
+  (index < 26 ? "" : letter(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
 /**
  * List the doubts, with a letter for each place and a ring with that letter on the sheet. Those
@@ -56,7 +64,11 @@ export function showDoubts(doubts, sheet, frame, settle) {
   const pointer = (place) => {
     const known = places.findIndex((other) => String(other) === String(place));
     const index = known < 0 ? places.push(place) - 1 : known;
-    const button = html("button", { class: "place", title: "Show this place on the sheet" }, letter(index));
+    const button = html(
+      "button",
+      { class: "place", title: "Show this place on the sheet" },
+      letter(index),
+    );
     button.addEventListener("pointerenter", () => sheet.pointAt(index));
     button.addEventListener("click", () => {
       sheet.pointAt(index);
@@ -66,8 +78,14 @@ export function showDoubts(doubts, sheet, frame, settle) {
   };
   const items = doubts.map((doubt) => {
     const pointers = doubt.places.map(pointer);
-    const pieces = sentence(doubt.text).split(PLACE).map((piece, i) => (i % 2 && pointers.shift()) || piece);
-    const item = html("li", {}, html("span", {}, ...pieces, ...pointers.flatMap((rest) => [" ", rest])));
+    const pieces = sentence(doubt.text)
+      .split(PLACE)
+      .map((piece, i) => (i % 2 && pointers.shift()) || piece);
+    const item = html(
+      "li",
+      {},
+      html("span", {}, ...pieces, ...pointers.flatMap((rest) => [" ", rest])),
+    );
     if (settle?.doubts.includes(doubt)) {
       item.append(html("button", { class: "quiet" }, "Checked"));
       item.lastChild.addEventListener("click", () => settle.action(doubt));

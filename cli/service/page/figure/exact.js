@@ -21,7 +21,8 @@ export function fraction(top, bottom) {
   return Number.isSafeInteger(Number(top)) ? Number(top) : String(top);
 }
 
-export const isCoordinate = (value) => ["number", "string"].includes(typeof value) && FORM.test(value);
+export const isCoordinate = (value) =>
+  ["number", "string"].includes(typeof value) && FORM.test(value);
 
 function rounded(coordinate) {
   if (typeof coordinate === "number") return coordinate;

@@ -12,7 +12,9 @@ const GRAIN = 40; // places between two dots where a free point can stand
 export const GRID = { unit: 1, shift: [0, 0], up: false };
 
 export const isFrame = (frame) =>
-  isCoordinate(frame?.unit) && Array.isArray(frame.shift) && [0, 1].every((i) => Number.isFinite(frame.shift[i]));
+  isCoordinate(frame?.unit) &&
+  Array.isArray(frame.shift) &&
+  [0, 1].every((i) => Number.isFinite(frame.shift[i]));
 
 export const unitOf = (frame) => approximate([frame.unit])[0];
 
@@ -28,12 +30,16 @@ export function fromSheet(frame, point) {
   return [x, frame.up ? -y : y].map((grains) => fraction(grains * top, BigInt(GRAIN) * bottom));
 }
 
-export const endsOf = (frame, segment) => [toSheet(frame, segment.slice(0, 2)), toSheet(frame, segment.slice(2))];
+export const endsOf = (frame, segment) => [
+  toSheet(frame, segment.slice(0, 2)),
+  toSheet(frame, segment.slice(2)),
+];
 
 /** The frame that shows these points in the middle. In a small figure, whole coordinates are dots. */
 export function frameAround(points, up) {
   const turned = points.map(approximate).map(([x, y]) => [x, up ? -y : y]);
-  const extreme = (pick, i) => turned.reduce((best, point) => pick(best, point[i]), turned[0]?.[i] ?? 0);
+  const extreme = (pick, i) =>
+    turned.reduce((best, point) => pick(best, point[i]), turned[0]?.[i] ?? 0);
   const [low, high] = [Math.min, Math.max].map((pick) => [extreme(pick, 0), extreme(pick, 1)]);
   const least = Math.max((high[0] - low[0]) / COLUMNS, (high[1] - low[1]) / ROWS) || 1;
   const power = Math.floor(Math.log10(least)) - 1;

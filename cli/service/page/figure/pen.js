@@ -26,7 +26,8 @@ export class Pen {
   constructor(sheet, sketch, edit) {
     Object.assign(this, { sheet, sketch, edit, entry: byId("number-entry") });
     const { root } = sheet;
-    const listen = (type, action) => root.addEventListener(type, (event) => this.enabled && action(event));
+    const listen = (type, action) =>
+      root.addEventListener(type, (event) => this.enabled && action(event));
 
     listen("pointermove", (event) => this.#follow(event));
     listen("pointerleave", () => sheet.showPen(null, this.#onSheet(this.#from)));
@@ -84,7 +85,8 @@ export class Pen {
     this.#reach = isFinger ? Math.max(REACH, FINGER_PIXELS / this.sheet.pixelsPerUnit) : REACH;
     this.#at = this.sheet.pointOf(event);
     if (event.type === "pointermove" && !event.buttons) this.#pressed = null;
-    if (this.#tool === "line" && event.type !== "pointerdown" && this.#isDragged) this.#from ??= this.#snap(this.#pressed);
+    if (this.#tool === "line" && event.type !== "pointerdown" && this.#isDragged)
+      this.#from ??= this.#snap(this.#pressed);
     this.#show();
   }
 

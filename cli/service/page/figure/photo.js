@@ -13,7 +13,10 @@ export const MAX_PICTURE_MEBIBYTES = 40;
 /** The picture in a file's content, or null if there is none. Its pixels are not decoded yet. */
 export function pictureIn(base64) {
   return new Promise((resolve) => {
-    const image = Object.assign(new Image(), { onload: () => resolve(image), onerror: () => resolve(null) });
+    const image = Object.assign(new Image(), {
+      onload: () => resolve(image),
+      onerror: () => resolve(null),
+    });
     image.src = `data:image/png;base64,${base64}`; // the content tells which kind; SVG is not one
   });
 }
@@ -24,8 +27,14 @@ export const isTooLarge = (image) => image.width * image.height > MOST_PIXELS;
 function copy(image, side) {
   const scale = Math.min(1, side / Math.max(image.width, image.height));
   const size = [image.width, image.height].map((length) => Math.ceil(length * scale));
-  const canvas = Object.assign(document.createElement("canvas"), { width: size[0], height: size[1] });
-  const context = Object.assign(canvas.getContext("2d"), { fillStyle: "white", imageSmoothingQuality: "high" });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: size[0],
+    height: size[1],
+  });
+  const context = Object.assign(canvas.getContext("2d"), {
+    fillStyle: "white",
+    imageSmoothingQuality: "high",
+  });
   context.fillRect(0, 0, ...size);
   context.drawImage(image, 0, 0, ...size);
   return { url: canvas.toDataURL("image/jpeg", 0.88), size };
@@ -34,7 +43,11 @@ function copy(image, side) {
 /** The `content` to send, and the `picture` to show, whose `size` is that of the content. */
 export function prepared(file, base64, image) {
   const { url } = copy(image, SHOWN_SIDE);
-  if (fitsRequest(file) && SERVICE_TYPES.includes(file.type) && image.width * image.height <= SERVICE_PIXELS) {
+  if (
+    fitsRequest(file) &&
+    SERVICE_TYPES.includes(file.type) &&
+    image.width * image.height <= SERVICE_PIXELS
+  ) {
     return { content: base64, picture: { url, size: [image.width, image.height] } };
   }
   const sent = copy(image, SENT_SIDE);

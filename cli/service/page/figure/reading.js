@@ -8,7 +8,10 @@ import { MAX_PICTURE_MEBIBYTES, isTooLarge, pictureIn, prepared } from "./photo.
 const exactly = (value) => (typeof value === "bigint" ? String(value) : value);
 
 export const frameOfDrawing = ({ segments, y_down }) =>
-  frameAround(segments.flatMap((segment) => [segment.slice(0, 2), segment.slice(2)]), !y_down);
+  frameAround(
+    segments.flatMap((segment) => [segment.slice(0, 2), segment.slice(2)]),
+    !y_down,
+  );
 
 /** `{ content, picture }` for a file, where `picture` is there if it is one; or `{ error }`. */
 export async function unpack(file) {
@@ -22,13 +25,19 @@ export async function unpack(file) {
   if (content === null) return { error: "this cannot be read as a file" };
   const image = await pictureIn(content);
   if (!image) return fitsRequest(file) ? { content } : tooLarge;
-  if (isTooLarge(image)) return { error: `a picture of ${image.width} by ${image.height} pixels is too large: crop it` };
+  if (isTooLarge(image))
+    return { error: `a picture of ${image.width} by ${image.height} pixels is too large: crop it` };
   return prepared(file, content, image);
 }
 
 /** A picture with no lines yet. */
-export const tracing = (name, picture) =>
-  ({ name, segments: [], numbers: [], frame: frameAround([[0, 0], picture.size], false), picture });
+export const tracing = (name, picture) => ({
+  name,
+  segments: [],
+  numbers: [],
+  frame: frameAround([[0, 0], picture.size], false),
+  picture,
+});
 
 /** The figure that a reply has read, ready to edit, or null if it has no coordinates. */
 export function editable(name, reply, picture) {

@@ -24,7 +24,11 @@ export function layoutScene({ segments, numbers, points }, frame) {
   return {
     segments: segments.map((segment) => endsOf(frame, segment)),
     numbers: labels(frame, numbers, MOST_NUMBERS),
-    names: labels(frame, Object.entries(points).map(([value, at]) => ({ at, value })), MOST_NAMES),
+    names: labels(
+      frame,
+      Object.entries(points).map(([value, at]) => ({ at, value })),
+      MOST_NAMES,
+    ),
   };
 }
 

@@ -32,7 +32,16 @@ export class Sheet {
     this.picture = svg("image", { class: "picture", preserveAspectRatio: "none" });
     this.marks = svg("g");
     this.pen = svg("g");
-    root.append(this.picture, this.dots, this.shade, this.lines, this.edge, this.labels, this.marks, this.pen);
+    root.append(
+      this.picture,
+      this.dots,
+      this.shade,
+      this.lines,
+      this.edge,
+      this.labels,
+      this.marks,
+      this.pen,
+    );
   }
 
   get pixelsPerUnit() {
@@ -53,21 +62,30 @@ export class Sheet {
     element.style.setProperty("--across", (screen.x - frame.x) / frame.width);
   }
 
-  /** `segments` are pairs of points; `numbers` and `names` have `at` and `value`; a `picture` has two `corners`. */
+  /**
+   * `segments` are pairs of points; `numbers` and `names` have `at` and `value`; a `picture` has
+   * a `url` and two `corners`.
+   */
   draw({ segments = [], numbers = [], names = [], picture = null, editable = false }) {
-    const label = (kind) => ({ at, value }) => {
-      const [x, y] = onSheet(at);
-      return { at, text: svg("text", { class: kind, x, y }, String(value)) };
-    };
+    const label =
+      (kind) =>
+      ({ at, value }) => {
+        const [x, y] = onSheet(at);
+        return { at, text: svg("text", { class: kind, x, y }, String(value)) };
+      };
     const size = (count) => `${Math.max(7, Math.min(26, 150 / Math.sqrt(count)))}px`;
     this.root.classList.toggle("editable", editable);
     this.#lay(picture);
     this.root.style.setProperty("--number-size", size(numbers.length));
-    this.root.style.setProperty("--line-width", Math.max(0.6, Math.min(3, 20 / Math.sqrt(segments.length))));
+    this.root.style.setProperty(
+      "--line-width",
+      Math.max(0.6, Math.min(3, 20 / Math.sqrt(segments.length))),
+    );
     this.lines.setAttribute("d", segments.map((ends) => through(...ends.map(onSheet))).join(""));
     this.#numbers = numbers.map(label("number"));
     this.labels.replaceChildren();
-    for (const { text } of [...names.map(label("name")), ...this.#numbers]) this.labels.append(text);
+    for (const { text } of [...names.map(label("name")), ...this.#numbers])
+      this.labels.append(text);
     this.highlight(null);
   }
 
@@ -76,7 +94,8 @@ export class Sheet {
     if (!picture) return;
     const [[x, y], [right, bottom]] = picture.corners.map(onSheet);
     setAttributes(this.picture, { x, y, width: right - x, height: bottom - y });
-    if (this.picture.getAttribute("href") !== picture.url) this.picture.setAttribute("href", picture.url);
+    if (this.picture.getAttribute("href") !== picture.url)
+      this.picture.setAttribute("href", picture.url);
   }
 
   /** Ring each place `at`, and write its `value` beside it. */
@@ -112,7 +131,8 @@ export class Sheet {
 
   /** Show the pen at a point, with the line that it has begun, if any. */
   showPen(point, from) {
-    const ring = (at) => svg("circle", { class: "pen", cx: onSheet(at)[0], cy: onSheet(at)[1], r: 7 });
+    const ring = (at) =>
+      svg("circle", { class: "pen", cx: onSheet(at)[0], cy: onSheet(at)[1], r: 7 });
     const band = point && from ? [path("band", through(onSheet(from), onSheet(point)))] : [];
     this.pen.replaceChildren(...band, ...[from, point].filter(Boolean).map(ring));
   }

@@ -25,13 +25,19 @@ const EXAMPLE = {
 };
 
 function isFigure({ segments, numbers, frame, doubts = [], picture }) {
-  const holds = (list, length) => Array.isArray(list) && list.length === length && list.every(isCoordinate);
-  const isDoubt = (doubt) => Boolean(doubt?.text?.trim?.()) && doubt.places?.every?.((place) => holds(place, 2));
+  const holds = (list, length) =>
+    Array.isArray(list) && list.length === length && list.every(isCoordinate);
+  const isDoubt = (doubt) =>
+    Boolean(doubt?.text?.trim?.()) && doubt.places?.every?.((place) => holds(place, 2));
   return (
-    Array.isArray(segments) && segments.every((segment) => holds(segment, 4)) &&
-    Array.isArray(numbers) && numbers.every((number) => holds(number?.at, 2)) &&
-    Array.isArray(doubts) && doubts.every(isDoubt) &&
-    isFrame(frame) && (!picture || holds(picture.size, 2))
+    Array.isArray(segments) &&
+    segments.every((segment) => holds(segment, 4)) &&
+    Array.isArray(numbers) &&
+    numbers.every((number) => holds(number?.at, 2)) &&
+    Array.isArray(doubts) &&
+    doubts.every(isDoubt) &&
+    isFrame(frame) &&
+    (!picture || holds(picture.size, 2))
   );
 }
 
@@ -77,21 +83,27 @@ export class Sketch {
   /** Take away what is on top: a picture's lines, then the file, and only then the drawing. */
   clear() {
     const { file } = this.history.now;
-    if (file?.picture && file.segments.length) this.#edit({ segments: [], numbers: [], doubts: [] });
+    if (file?.picture && file.segments.length)
+      this.#edit({ segments: [], numbers: [], doubts: [] });
     else this.#change(file ? { file: null } : { drawing: EMPTY });
   }
 
   showExample() {
     const { drawing } = this.history.now;
     const isBlank = drawing === EXAMPLE || drawing.segments.length + drawing.numbers.length === 0;
-    this.#change(isBlank ? { drawing: EXAMPLE, file: null } : { file: { ...EXAMPLE, name: "Example" } });
+    this.#change(
+      isBlank ? { drawing: EXAMPLE, file: null } : { file: { ...EXAMPLE, name: "Example" } },
+    );
   }
 
   addLine(from, to) {
     const { segments, frame, picture, tolerance } = this.figure;
     // Lines that meet in a picture miss each other a little when they are traced by hand.
     const traced = Number((TRACING_TOLERANCE * unitOf(frame)).toPrecision(2));
-    this.#edit({ segments: [...segments, [...from, ...to]], tolerance: picture ? traced : tolerance });
+    this.#edit({
+      segments: [...segments, [...from, ...to]],
+      tolerance: picture ? traced : tolerance,
+    });
   }
 
   numberNear(point) {
@@ -120,7 +132,11 @@ export class Sketch {
       this.setNumber(point, "");
       return;
     }
-    const index = nearest(linesOf(this.figure), ({ ends }) => distanceToSegment(point, ...ends), PICK_REACH);
+    const index = nearest(
+      linesOf(this.figure),
+      ({ ends }) => distanceToSegment(point, ...ends),
+      PICK_REACH,
+    );
     if (index >= 0) this.#edit({ segments: this.figure.segments.filter((_, i) => i !== index) });
   }
 

@@ -1,6 +1,13 @@
 // Where the pen lands. Points of the sheet go in, and exact points of the figure come out.
 
-import { between, distance, distanceToSegment, nearest, shareAlong, shareAtCrossing } from "../plane.js";
+import {
+  between,
+  distance,
+  distanceToSegment,
+  nearest,
+  shareAlong,
+  shareAtCrossing,
+} from "../plane.js";
 import { along, approximate, meeting } from "./exact.js";
 import { endsOf, fromSheet, toSheet } from "./frame.js";
 
@@ -13,7 +20,11 @@ const cache = new WeakMap();
 
 /** Each segment, with its ends on the sheet. */
 export function linesOf({ segments, frame }) {
-  if (!cache.has(segments)) cache.set(segments, segments.map((exact) => ({ exact, ends: endsOf(frame, exact) })));
+  if (!cache.has(segments))
+    cache.set(
+      segments,
+      segments.map((exact) => ({ exact, ends: endsOf(frame, exact) })),
+    );
   return cache.get(segments);
 }
 
@@ -27,10 +38,15 @@ function crossing(figure, first, second) {
 
 /** The point of a line that is nearest to the pen, or a dot or a round share of it close by. */
 function pointOn({ frame }, line, point, dot, reach) {
-  if (dot && gapTo(dot, line) < TOUCHING && distance(dot, point) < reach) return fromSheet(frame, dot);
+  if (dot && gapTo(dot, line) < TOUCHING && distance(dot, point) < reach)
+    return fromSheet(frame, dot);
   const share = shareAlong(point, ...line.ends);
   const away = (steps) => Math.abs(steps / STEPS - share) * distance(...line.ends);
-  return along(line.exact, ROUND_STEPS[nearest(ROUND_STEPS, away, reach / 3)] ?? Math.round(share * STEPS), STEPS);
+  return along(
+    line.exact,
+    ROUND_STEPS[nearest(ROUND_STEPS, away, reach / 3)] ?? Math.round(share * STEPS),
+    STEPS,
+  );
 }
 
 /** A crossing that the line between two points of the sheet passes within reach of, or nothing. */
@@ -38,11 +54,24 @@ function crossingPassed(figure, p, q, reach) {
   const length = distance(p, q);
   const met = linesOf(figure)
     .map((line) => ({ line, at: shareAtCrossing(p, q, ...line.ends) * length }))
-    .filter(({ line, at }) => at > 4 * reach && at < length - 4 * reach && gapTo(between(p, q, at / length), line) < reach)
+    .filter(
+      ({ line, at }) =>
+        at > 4 * reach &&
+        at < length - 4 * reach &&
+        gapTo(between(p, q, at / length), line) < reach,
+    )
     .sort((first, second) => first.at - second.at);
-  const pairs = met.slice(1).map((second, i) => [met[i], second]).filter(([first, second]) => second.at - first.at < 6 * reach);
-  const points = pairs.slice(0, MOST_CLOSE).map(([first, second]) => crossing(figure, first.line, second.line)).filter(Boolean);
-  return points[nearest(points, (exact) => distanceToSegment(toSheet(figure.frame, exact), p, q), reach)];
+  const pairs = met
+    .slice(1)
+    .map((second, i) => [met[i], second])
+    .filter(([first, second]) => second.at - first.at < 6 * reach);
+  const points = pairs
+    .slice(0, MOST_CLOSE)
+    .map(([first, second]) => crossing(figure, first.line, second.line))
+    .filter(Boolean);
+  return points[
+    nearest(points, (exact) => distanceToSegment(toSheet(figure.frame, exact), p, q), reach)
+  ];
 }
 
 function landing(figure, point, from, reach) {
@@ -58,7 +87,10 @@ function landing(figure, point, from, reach) {
   const marks = close.flatMap((line, i) => [
     line.exact.slice(0, 2),
     line.exact.slice(2),
-    ...close.slice(0, i).map((other) => crossing(figure, line, other)).filter(Boolean),
+    ...close
+      .slice(0, i)
+      .map((other) => crossing(figure, line, other))
+      .filter(Boolean),
   ]);
   const mark = marks[nearest(marks, away, within(0.4))]; // a dot that is clearly meant still wins
   if (mark) return mark;
@@ -67,9 +99,12 @@ function landing(figure, point, from, reach) {
   if (!line || gapTo(point, line) > within(0.6)) return fromSheet(frame, dot ?? point);
   const end = pointOn(figure, line, point, dot, reach);
   // The end may slide along its line, so that the new one goes through a crossing on its way.
-  const passed = from && crossingPassed(figure, toSheet(frame, from), toSheet(frame, end), reach / 4);
+  const passed =
+    from && crossingPassed(figure, toSheet(frame, from), toSheet(frame, end), reach / 4);
   const aimed = passed && meeting([...from, ...passed], line.exact);
-  return aimed && away(aimed) < 1.5 * reach && gapTo(toSheet(frame, aimed), line) < TOUCHING ? aimed : end;
+  return aimed && away(aimed) < 1.5 * reach && gapTo(toSheet(frame, aimed), line) < TOUCHING
+    ? aimed
+    : end;
 }
 
 /**

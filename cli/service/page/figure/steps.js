@@ -30,14 +30,18 @@ export class Steps {
     const triangle = triangles[number - 1];
     this.slider.max = triangles.length;
     this.slider.value = number;
-    for (const id of ["step-back", "step-position", "step-next"]) byId(id).disabled = !triangles.length;
-    const inside = this.sheet.highlight(triangle && outline(triangle, reply.drawing).map((at) => toSheet(frame, at)));
+    for (const id of ["step-back", "step-position", "step-next"])
+      byId(id).disabled = !triangles.length;
+    const inside = this.sheet.highlight(
+      triangle && outline(triangle, reply.drawing).map((at) => toSheet(frame, at)),
+    );
     if (!triangle) {
       byId("step-title").textContent = "The triangles";
       byId("step-detail").textContent = "Step through them, smallest first.";
       return;
     }
-    const terms = inside.length > 1 && inside.length <= MOST_TERMS ? `${inside.join(" + ")} = ` : "";
+    const terms =
+      inside.length > 1 && inside.length <= MOST_TERMS ? `${inside.join(" + ")} = ` : "";
     const corners = reply.tolerance === null ? `Corners ${triangle.corners.join(", ")}. ` : "";
     byId("step-title").textContent = `Triangle ${grouped(number)} of ${grouped(reply.count)}`;
     byId("step-detail").textContent = `${corners}Inside: ${terms}${grouped(triangle.value)}`;

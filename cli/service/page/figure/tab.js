@@ -22,6 +22,7 @@ export class FigureTab {
   #enquiry = new Enquiry();
   #sketch = new Sketch(() => this.#seen && !this.#cover && this.#showSketch());
   #cover = null; // a file that hides the sketch: it is being read, is broken, or has no coordinates
+  #reading = false;
   #seen = false;
   #again = null; // asks the question that the solver did not answer
 
@@ -41,7 +42,7 @@ export class FigureTab {
     });
     for (const button of document.querySelectorAll("[data-tool]")) {
       button.addEventListener("click", () => {
-        if (this.#cover) this.#showSketch();
+        if (this.#cover && !this.#reading) this.#showSketch();
         this.pen.choose(button.dataset.tool);
       });
     }
@@ -60,13 +61,17 @@ export class FigureTab {
   async openFile(file) {
     const { name } = file;
     this.#begin(file, {});
+    this.#reading = true;
     this.#say(`${name}: reading…`);
     scrollTo(0, 0);
     const { content, picture, error } = await unpack(file);
     if (file !== this.#cover) return;
     if (picture) this.sheet.draw({ ...sketchScene(tracing(name, picture)), editable: false });
-    const reply = error ? { error, badInput: true } : await this.#ask({ figure: content, base64: true });
+    const reply = error
+      ? { error, badInput: true }
+      : await this.#ask({ figure: content, base64: true });
     if (!reply) return;
+    this.#reading = false;
 
     if (reply.error) {
       if (picture) this.#edit(() => this.#sketch.open(tracing(name, picture)));
@@ -83,7 +88,11 @@ export class FigureTab {
     const frame = frameOfDrawing(reply.drawing);
     this.sheet.draw(layoutScene(reply.drawing, frame));
     this.#showAnswer(reply, frame, `${name}: `);
-    showDoubts([...notesOn(reply), note("it has no coordinates, so it cannot be edited here")], this.sheet, null);
+    showDoubts(
+      [...notesOn(reply), note("it has no coordinates, so it cannot be edited here")],
+      this.sheet,
+      null,
+    );
   }
 
   #say(words, tone) {
@@ -104,7 +113,11 @@ export class FigureTab {
     this.#begin(null, sketchScene(this.#sketch.figure));
     this.#showDoubts([]);
     if (!segments.length) {
-      this.#say(picture ? `${source}trace each line from end to end.` : "Drag from dot to dot to draw a line, or drop in a picture.");
+      this.#say(
+        picture
+          ? `${source}trace each line from end to end.`
+          : "Drag from dot to dot to draw a line, or drop in a picture.",
+      );
       return;
     }
     this.#say("Counting…");
@@ -117,7 +130,9 @@ export class FigureTab {
     }
     // A warning that solving gives again is about the figure, and goes when the figure is mended.
     if (fresh) this.#sketch.keepDoubts(fresh.filter(({ text }) => !reply.warnings.includes(text)));
-    const made = picture ? `${plural(segments.length, "line")} and ${plural(numbers.length, "number")} give ` : "";
+    const made = picture
+      ? `${plural(segments.length, "line")} and ${plural(numbers.length, "number")} give `
+      : "";
     this.#showAnswer(reply, frame, source + made);
     this.#showDoubts(notesOn(reply));
   }
@@ -159,15 +174,26 @@ export class FigureTab {
   #showDoubts(notes) {
     const { figure, kept } = this.#sketch;
     const { doubts = [], frame } = figure;
-    const all = [...doubts, ...ownDoubts(figure), ...notes, ...(kept ? [] : [note(NOT_KEPT)])];
-    showDoubts(all, this.sheet, frame, { doubts, action: (doubt) => this.#edit(() => this.#sketch.settle(doubt)) });
+    const isNew = ({ text }) => !doubts.some((doubt) => doubt.text === text);
+    const all = [
+      ...doubts,
+      ...ownDoubts(figure),
+      ...notes.filter(isNew),
+      ...(kept ? [] : [note(NOT_KEPT)]),
+    ];
+    showDoubts(all, this.sheet, frame, {
+      doubts,
+      action: (doubt) => this.#edit(() => this.#sketch.settle(doubt)),
+    });
   }
 }
 
 function notesOn(reply) {
   const { drawing, triangles, count } = reply;
   const notes = doubtsIn(reply);
-  if (drawing.schematic) notes.push(note("the drawing is schematic: some straight lines appear bent"));
-  if (triangles.length < count) notes.push(note(`you can step through ${grouped(triangles.length)} of the triangles`));
+  if (drawing.schematic)
+    notes.push(note("the drawing is schematic: some straight lines appear bent"));
+  if (triangles.length < count)
+    notes.push(note(`you can step through ${grouped(triangles.length)} of the triangles`));
   return notes;
 }

@@ -17,7 +17,10 @@ const describe = ({ remove, explanation }) =>
 const asked = ({ n, start, target, position }) => ({ n, start, target, position });
 
 /** A position as the service takes it. */
-export const positionRequest = (position) => ({ puzzle: asked(position.puzzle), moves: position.moves() });
+export const positionRequest = (position) => ({
+  puzzle: asked(position.puzzle),
+  moves: position.moves(),
+});
 
 export class Coach {
   #parEnquiry = new Enquiry();
@@ -40,7 +43,8 @@ export class Coach {
     if (this.#parFailed) showPar("?", sentence(reply.error ?? UNDECIDED));
     else if (reply.status === "impossible") this.#showLost();
     else if (reply.status === "optimal") showPar((this.par = reply.length), "Proved shortest");
-    else showPar(`${reply.lower_bound}–${reply.length}`, "Not proved in time: par lies in this range");
+    else
+      showPar(`${reply.lower_bound}–${reply.length}`, "Not proved in time: par lies in this range");
     this.tab.showScore();
   }
 
@@ -85,7 +89,9 @@ export class Coach {
     }
     const proved = reply.status === "optimal";
     const length = plural(reply.flips.length, "flip");
-    const captions = reply.flips.map((flip, i, all) => `${i + 1} of ${all.length}. ${describe(flip)}`);
+    const captions = reply.flips.map(
+      (flip, i, all) => `${i + 1} of ${all.length}. ${describe(flip)}`,
+    );
     captions.push(`Solved in ${length}, ${proved ? "proved" : "not proved"} shortest.`);
     const title = line[0].previous ? `${length} from here` : `A win in ${length}`;
     this.tab.replay.open({ title, line, captions, playing: true });
@@ -123,4 +129,3 @@ export class Coach {
     for (const kind of KINDS) byId(kind).setAttribute("aria-busy", kind === busy);
   }
 }
-

@@ -6,7 +6,8 @@ import { name } from "./triangulation.js";
 const OPENING = "Click a diagonal to flip it.";
 
 export const LOST = "This board cannot be won: no sequence of permitted flips reaches the target.";
-export const ANOTHER_GAME = "You have another game of this puzzle. It is kept under “Your other games”.";
+export const ANOTHER_GAME =
+  "You have another game of this puzzle. It is kept under “Your other games”.";
 
 export function lastMove(position) {
   const { board, colours, matched, previous, slot } = position;
@@ -21,7 +22,9 @@ export function lastMove(position) {
     `${name(position.removed)} became ${created}.`,
     locked.length ? `Locked: ${listed(locked)}.` : "",
     freed.length ? `Unlocked: ${listed(freed)}.` : "",
-  ].join(" ").trim();
+  ]
+    .join(" ")
+    .trim();
 }
 
 export function whyRed(position, slot, keys) {
@@ -49,14 +52,17 @@ export function verdict(moves, par) {
 }
 
 export function aboutColouring({ clashes, possible, winning }) {
-  if (!possible) return "Every diagonal is red, so the board has only three colours, and nothing can flip.";
+  if (!possible)
+    return "Every diagonal is red, so the board has only three colours, and nothing can flip.";
   const rule = "Green lies between equal signs, with four colours around it; red between + and −.";
   const choice =
     possible > 1
       ? `White can be either, so ${grouped(possible)} colourings fit this position.`
       : "Only this colouring fits this position.";
   const fits =
-    winning > 1 ? `This is one of ${grouped(winning)} that fit the target` : "This one fits the target";
+    winning > 1
+      ? `This is one of ${grouped(winning)} that fit the target`
+      : "This one fits the target";
   const outlook = winning
     ? `${fits} too: you can win without changing it.`
     : `${possible > 1 ? "None fits" : "It does not fit"} the target: here the pink ` +

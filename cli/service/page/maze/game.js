@@ -15,13 +15,15 @@ export class Game {
 
   /** Each move is a slot, or the diagonal to flip. */
   constructor(puzzle, moves = []) {
-    if (moves.length > MAX_MOVES) throw new Refusal(`a game holds ${grouped(MAX_MOVES)} moves at most`);
+    if (moves.length > MAX_MOVES)
+      throw new Refusal(`a game holds ${grouped(MAX_MOVES)} moves at most`);
     this.puzzle = puzzle;
     this.link = puzzleLink(puzzle);
     this.position = Position.start(puzzle);
     for (const move of moves) {
       const slot = isPair(move) ? this.position.board.slotOf(move) : move;
-      if (!this.position.permits(slot)) throw new Refusal(`move ${this.position.count + 1} cannot be played`);
+      if (!this.position.permits(slot))
+        throw new Refusal(`move ${this.position.count + 1} cannot be played`);
       this.flip(slot);
     }
   }
@@ -47,7 +49,10 @@ export class Game {
     const { n, seed, position } = this.puzzle;
     const undone = [...this.undone];
     if (seed === undefined || position) return { ...this.puzzle, moves: this.moves, undone };
-    const moves = this.position.history().slice(1).map((step) => step.slot);
+    const moves = this.position
+      .history()
+      .slice(1)
+      .map((step) => step.slot);
     return { version: RECIPE_VERSION, sides: n, seed, moves, undone };
   }
 

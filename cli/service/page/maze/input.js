@@ -58,7 +58,9 @@ export class BoardInput {
     const current = diagonals.indexOf(document.activeElement);
     if (!step || (current < 0 && /Up|Down/.test(key))) return false; // those scroll the page
     const ends = position.board.diagonals;
-    const order = [...ends.keys()].sort((s, t) => ends[s][0] - ends[t][0] || ends[s][1] - ends[t][1]);
+    const order = [...ends.keys()].sort(
+      (s, t) => ends[s][0] - ends[t][0] || ends[s][1] - ends[t][1],
+    );
     const place = current < 0 ? 0 : (order.indexOf(current) + step) % order.length;
     this.focus(order.at(place));
     return true;

@@ -9,10 +9,12 @@ import { key } from "./triangulation.js";
 
 const LONGEST_QUERY = 4000; // servers refuse long ones, and are never sent a fragment
 
-const field = (name, diagonals) => (diagonals?.length ? `&${name}=${diagonals.map(key).join(",")}` : "");
+const field = (name, diagonals) =>
+  diagonals?.length ? `&${name}=${diagonals.map(key).join(",")}` : "";
 
 export function puzzleLink({ n, seed, start, target, position }, moves = []) {
-  const ends = seed === undefined ? field("start", start) + field("target", target) : `&seed=${seed}`;
+  const ends =
+    seed === undefined ? field("start", start) + field("target", target) : `&seed=${seed}`;
   const present = field("position", position?.diagonals) + field("red", position?.red);
   const fields = `n=${n}${ends}${present}${field("moves", moves)}`;
   return (fields.length > LONGEST_QUERY ? "./#" : "?") + fields;
@@ -38,5 +40,8 @@ export function readLink(query) {
     diagonals: diagonals("position"),
     red: diagonals("red"),
   };
-  return { puzzle: checkedPuzzle({ ...Object.fromEntries(given), ...ends, position }), moves: diagonals("moves") ?? items("slots")?.map(whole) };
+  return {
+    puzzle: checkedPuzzle({ ...Object.fromEntries(given), ...ends, position }),
+    moves: diagonals("moves") ?? items("slots")?.map(whole),
+  };
 }

@@ -13,9 +13,16 @@ const SNIFFED_BYTES = 65536;
 
 /** Whether a file holds a maze puzzle rather than a figure, by its first words. */
 export async function looksLikePuzzle(file) {
-  const text = await file.slice(0, SNIFFED_BYTES).text().catch(() => "");
-  const isPuzzle = /"(start|target|sides|seed)\\?"\s*:|[?&#](n|seed)=\d/i;
-  return !file.type.startsWith("image/") && isPuzzle.test(text.replaceAll("\0", ""));
+  const text = (
+    await file
+      .slice(0, SNIFFED_BYTES)
+      .text()
+      .catch(() => "")
+  ).replaceAll("\0", "");
+  const isPuzzle = /"(start|target|sides|seed)\\?"\s*:|[?&#](n|seed)=\d/i.test(text);
+  return (
+    isPuzzle && !/"(segments|regions|lines)"|<svg/i.test(text) && !file.type.startsWith("image/")
+  );
 }
 
 /** A bookmark that, on the original game's page, brings its save here in the address's fragment. */
@@ -45,21 +52,26 @@ export class Opener {
     byId("bookmarklet").href = bookmarklet();
     byId("bookmarklet").addEventListener("click", (event) => {
       event.preventDefault();
-      say(byId("open-note"), "Drag it to your bookmarks, and click it there while the original game is open.", "help");
+      say(
+        byId("open-note"),
+        "Drag it to your bookmarks, and click it there while the original game is open.",
+        "help",
+      );
     });
   }
 
   /** Open the game in the address's fragment, if there is one: the bookmarklet's save, or a long link. */
   openFragment(fragment) {
     const given = new URLSearchParams(fragment.slice(1));
-    if (given.has("save")) this.#open({ puzzle: given.get("save") }, "The game’s save: ");
+    if (given.has("save")) this.#open({ puzzle: given.get("save") }, "The game’s save: ", true);
     else if (given.has("n")) this.#open({ puzzle: fragment }, "");
   }
 
   async openFile(file) {
     const puzzle = fitsRequest(file) ? await inBase64(file) : null;
     if (puzzle !== null) this.#open({ puzzle, base64: true }, `${file.name}: `);
-    else this.#tell(`${file.name}: this is not a file of up to ${MAX_FILE_MEBIBYTES} MiB.`, "trouble");
+    else
+      this.#tell(`${file.name}: this is not a file of up to ${MAX_FILE_MEBIBYTES} MiB.`, "trouble");
   }
 
   /** Forget a pending question, because another game has begun. */
@@ -68,14 +80,15 @@ export class Opener {
     say(byId("open-note"), "");
   }
 
-  /** Tells whether the game was opened. */
-  async #open(request, source) {
+  /** Tells whether the game was opened. One without moves is resumed, unless it must be `exact`. */
+  async #open(request, source, exact = false) {
     this.#tell("Opening…");
     const reply = await this.#enquiry.ask("read", request);
     if (!reply) return false;
     try {
       if (reply.error) throw new Refusal(reply.error);
-      this.tab.play(gameOf(checkedPuzzle(reply), reply.moves?.length ? reply.moves : undefined));
+      const { moves = [] } = reply;
+      this.tab.play(gameOf(checkedPuzzle(reply), moves.length || exact ? moves : undefined));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#tell(source + sentence(error.message), "trouble");

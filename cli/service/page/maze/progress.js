@@ -33,7 +33,8 @@ function continues(save, other) {
 /** Save a game, and tell whether that worked. An untouched puzzle is kept only while it is the last. */
 export function remember(game) {
   const save = game.toSave();
-  const isStale = (other) => sameSave(other, lastSaves.get(game)) || sameSave(other, save) || continues(save, other);
+  const isStale = (other) =>
+    sameSave(other, lastSaves.get(game)) || sameSave(other, save) || continues(save, other);
   const others = saves().filter((other) => isTouched(other) && !isStale(other));
   lastSaves.set(game, save);
   try {
@@ -81,6 +82,9 @@ export function gameFor(query) {
     return { game: puzzle ? gameOf(puzzle, moves) : n ? randomGame(n) : fallback() };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { game: fallback(), complaint: `That link cannot be opened: ${error.message}. This is another puzzle.` };
+    return {
+      game: fallback(),
+      complaint: `That link cannot be opened: ${error.message}. This is another puzzle.`,
+    };
   }
 }

@@ -27,7 +27,8 @@ export function checkedSize(n) {
   throw new Refusal(`the page plays polygons of ${FEWEST_VERTICES} to ${MOST_VERTICES} vertices`);
 }
 
-export const isPair = (item) => Array.isArray(item) && item.length === 2 && item.every(Number.isInteger);
+export const isPair = (item) =>
+  Array.isArray(item) && item.length === 2 && item.every(Number.isInteger);
 
 export function isDiagonal(n, [a, b]) {
   const gap = Math.abs(a - b);
@@ -36,7 +37,8 @@ export function isDiagonal(n, [a, b]) {
 
 /** The diagonals in order, provided that they are different and that none cross. */
 export function checkedDiagonals(n, list, what) {
-  if (!Array.isArray(list) || !list.every(isPair)) throw new Refusal(`${what} is not a list of diagonals`);
+  if (!Array.isArray(list) || !list.every(isPair))
+    throw new Refusal(`${what} is not a list of diagonals`);
   const taken = [];
   for (const diagonal of list.map((ends) => pair(...ends))) {
     const fault = (words) => new Refusal(`in ${what}, ${name(diagonal)} ${words}`);
@@ -59,8 +61,10 @@ function checkedPosition({ n, start }, position) {
   const diagonals = checkedTriangulation(n, position.diagonals, "the position");
   const red = checkedDiagonals(n, position.red ?? [], "the red diagonals");
   for (const diagonal of red) {
-    if (!includes(diagonals, diagonal)) throw new Refusal(`the red ${name(diagonal)} is not in the position`);
-    if (includes(start, diagonal)) throw new Refusal(`${name(diagonal)} is in the start, so it cannot be red`);
+    if (!includes(diagonals, diagonal))
+      throw new Refusal(`the red ${name(diagonal)} is not in the position`);
+    if (includes(start, diagonal))
+      throw new Refusal(`${name(diagonal)} is in the start, so it cannot be red`);
   }
   return { diagonals, red };
 }
@@ -70,13 +74,18 @@ const same = (first, second) => String(sorted(first)) === String(sorted(second))
 /** The puzzle in its one normal form. A seed is kept only if it gives this start and target. */
 export function checkedPuzzle({ n, start, target, seed, position, rule, ...rest }) {
   const extra = UNPLAYABLE_KEYS.find((key) => rest[key]);
-  if (extra) throw new Refusal(`the page cannot play a puzzle with “${extra}”, but flipwise solve takes it`);
-  if ((rule ?? "maze") !== "maze") throw new Refusal(`the page plays the maze rule, and not “${rule}”`);
+  if (extra)
+    throw new Refusal(`the page cannot play a puzzle with “${extra}”, but flipwise solve takes it`);
+  if ((rule ?? "maze") !== "maze")
+    throw new Refusal(`the page plays the maze rule, and not “${rule}”`);
   checkedSize(n);
   start = checkedTriangulation(n, start, "the start");
   target = checkedTriangulation(n, target, "the target");
   const seeded = isSize(n) && isSeed(seed) && gamePuzzle(n, seed);
-  const puzzle = seeded && same(seeded.start, start) && same(seeded.target, target) ? seeded : { n, start, target };
+  const puzzle =
+    seeded && same(seeded.start, start) && same(seeded.target, target)
+      ? seeded
+      : { n, start, target };
   const present = position && checkedPosition(puzzle, position);
   return present && !same(present.diagonals, start) ? { ...puzzle, position: present } : puzzle;
 }

@@ -65,7 +65,9 @@ export class Replay {
     clearInterval(this.#timer);
     this.#timer = null;
     byId("replay-play").setAttribute("aria-label", playing ? "Pause" : "Play");
-    byId("replay-play").querySelector("use").setAttribute("href", playing ? "#i-pause" : "#i-play");
+    byId("replay-play")
+      .querySelector("use")
+      .setAttribute("href", playing ? "#i-pause" : "#i-play");
     if (!playing) return;
     const atEnd = () => this.index === this.line.length - 1;
     if (atEnd()) this.#goTo(0);

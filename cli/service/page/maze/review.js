@@ -52,7 +52,9 @@ export class Review {
     byId("review-summary").textContent = "Reviewing your moves…";
     const reply = await this.#enquiry.ask("hint", { ...positionRequest(position), review: true });
     if (!reply) return;
-    byId("review-summary").textContent = reply.error ? sentence(reply.error) : summary(reply.review);
+    byId("review-summary").textContent = reply.error
+      ? sentence(reply.error)
+      : summary(reply.review);
     byId("review-again").hidden = !reply.error;
     if (reply.error) return;
     this.#list(reply.review, position.history());

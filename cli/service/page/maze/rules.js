@@ -18,7 +18,8 @@ export class Position {
   /** Where play begins: the start, or the position that the puzzle gives. */
   static start(puzzle) {
     const { diagonals = puzzle.start, red = [] } = puzzle.position ?? {};
-    const colourOf = (d) => (includes(puzzle.start, d) ? "white" : includes(red, d) ? "red" : "green");
+    const colourOf = (d) =>
+      includes(puzzle.start, d) ? "white" : includes(red, d) ? "red" : "green";
     return new Position(puzzle, new Triangulation(puzzle.n, diagonals), diagonals.map(colourOf));
   }
 
@@ -50,7 +51,9 @@ export class Position {
 
   /** The diagonals flipped on the way here. */
   moves() {
-    return this.history().slice(1).map((position) => position.removed);
+    return this.history()
+      .slice(1)
+      .map((position) => position.removed);
   }
 
   /** The position whose move last turned this red diagonal red, or the first if it always was. */

@@ -37,7 +37,8 @@ export class MazeTab {
     this.editor = new Editor(this);
 
     // While a replay is open, Undo, Redo and Reset move through it and leave the game alone.
-    const move = (name) => () => (this.replay.line ? this.replay[name]() : this.#change(() => this.game[name]()));
+    const move = (name) => () =>
+      this.replay.line ? this.replay[name]() : this.#change(() => this.game[name]());
     onClicks({
       undo: move("undo"),
       redo: move("redo"),
@@ -113,7 +114,8 @@ export class MazeTab {
     this.coach.findPar();
     byId("colours").disabled = n > MOST_COLOURED;
     byId("colours").checked &&= n <= MOST_COLOURED;
-    byId("link").textContent = `Link to this game: ${n} vertices${seed === undefined ? "" : `, seed ${seed}`}`;
+    byId("link").textContent =
+      `Link to this game: ${n} vertices${seed === undefined ? "" : `, seed ${seed}`}`;
     this.#change(() => {});
     if (this.library.show()) this.say(ANOTHER_GAME, "help");
   }
@@ -123,7 +125,10 @@ export class MazeTab {
       await navigator.clipboard.writeText(byId("link").href);
       byId("copy-link").textContent = "Copied";
     } catch {
-      this.say("The browser would not copy it. Right-click or hold the link, and copy it there.", "trouble");
+      this.say(
+        "The browser would not copy it. Right-click or hold the link, and copy it there.",
+        "trouble",
+      );
     }
   }
 

@@ -4,7 +4,12 @@ import { listed, plural } from "../../words.js";
 import { Refusal, checkedDiagonals, checkedSize, isDiagonal, unlessRefused } from "../puzzle.js";
 import { crosses, includes, key, name, pair, sorted } from "../triangulation.js";
 
-export const LAYERS = { start: "the start", target: "the target", present: "the present board", red: "red" };
+export const LAYERS = {
+  start: "the start",
+  target: "the target",
+  present: "the present board",
+  red: "red",
+};
 
 export const blankDraft = (n) => ({ n, start: [], target: [], present: [], red: [] });
 
@@ -25,7 +30,10 @@ function tidied(draft) {
 export const storedDraft = (record) =>
   unlessRefused(() => {
     const n = checkedSize(record.n);
-    const layers = Object.keys(LAYERS).map((layer) => [layer, checkedDiagonals(n, record[layer], layer)]);
+    const layers = Object.keys(LAYERS).map((layer) => [
+      layer,
+      checkedDiagonals(n, record[layer], layer),
+    ]);
     return tidied({ n, ...Object.fromEntries(layers) });
   });
 
@@ -38,20 +46,28 @@ export function toggled(draft, layer, ends) {
   const diagonal = pair(...ends);
   const refuse = (words) => new Refusal(`${name(diagonal)} ${words}.`);
   if (includes(draft[layer], diagonal)) {
-    return tidied({ ...draft, [layer]: draft[layer].filter((other) => key(other) !== key(diagonal)) });
+    return tidied({
+      ...draft,
+      [layer]: draft[layer].filter((other) => key(other) !== key(diagonal)),
+    });
   }
   if (!isDiagonal(draft.n, diagonal)) throw refuse("is a side of the polygon, and not a diagonal");
   const crossed = obstacles(draft, layer, diagonal);
-  if (crossed.length) throw refuse(`would cross ${listed(crossed.map(name))}. Click a diagonal to remove it`);
-  if (layer === "red" && !includes(draft.present, diagonal)) throw refuse("is not on the present board");
-  if (layer === "red" && includes(draft.start, diagonal)) throw refuse("is in the start, so it is always white");
+  if (crossed.length)
+    throw refuse(`would cross ${listed(crossed.map(name))}. Click a diagonal to remove it`);
+  if (layer === "red" && !includes(draft.present, diagonal))
+    throw refuse("is not on the present board");
+  if (layer === "red" && includes(draft.start, diagonal))
+    throw refuse("is in the start, so it is always white");
   return tidied({ ...draft, [layer]: sorted([...draft[layer], diagonal]) });
 }
 
 /** What keeps a draft from being played, as a sentence, or "" if nothing does. */
 export function missing(draft) {
   const layers = ["start", "target", ...(draft.present.length ? ["present"] : [])];
-  const gaps = layers.map((layer) => [draft.n - 3 - draft[layer].length, LAYERS[layer]]).filter(([gap]) => gap);
+  const gaps = layers
+    .map((layer) => [draft.n - 3 - draft[layer].length, LAYERS[layer]])
+    .filter(([gap]) => gap);
   const parts = gaps.map(([gap, what], i) => `${i ? gap : plural(gap, "diagonal")} of ${what}`);
   return parts.length ? `Still missing: ${listed(parts)}.` : "";
 }

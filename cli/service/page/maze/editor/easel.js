@@ -37,7 +37,8 @@ export class Easel {
       if (released < 0) this.lift();
       else this.#pick(released);
     });
-    for (const type of ["pointerleave", "pointercancel"]) root.addEventListener(type, () => this.#showBand(-1));
+    for (const type of ["pointerleave", "pointercancel"])
+      root.addEventListener(type, () => this.#showBand(-1));
     onSingleClick(root, (event) => {
       // A screen reader's click has no count, and names its element.
       if (!event.detail) this.#pick(this.#vertexOf(event));
@@ -51,14 +52,25 @@ export class Easel {
     Object.assign(this, { draft, layer });
     const line = (kind) => (ends) => this.polygon.shape(kind, ends);
     const present = (ends) => {
-      const colour = includes(draft.red, ends) ? "red" : includes(draft.start, ends) ? "white" : "green";
+      const colour = includes(draft.red, ends)
+        ? "red"
+        : includes(draft.start, ends)
+          ? "white"
+          : "green";
       const strokes = ["stroke", "core"].map((part) => line(part)(ends));
-      const lock = colour === "red" ? [badge("lock", between(...this.polygon.ends(ends), 0.5))] : [];
+      const lock =
+        colour === "red" ? [badge("lock", between(...this.polygon.ends(ends), 0.5))] : [];
       return svg("g", { class: `diagonal ${colour}` }, ...strokes, ...lock);
     };
     const group = (name, draw) => {
-      const drawn = draft[name].map((ends) => setAttributes(draw(ends), { "data-diagonal": key(ends) }));
-      return svg("g", { class: name === this.#drawnLayer ? "layer chosen" : "layer", "data-layer": name }, ...drawn);
+      const drawn = draft[name].map((ends) =>
+        setAttributes(draw(ends), { "data-diagonal": key(ends) }),
+      );
+      return svg(
+        "g",
+        { class: name === this.#drawnLayer ? "layer chosen" : "layer", "data-layer": name },
+        ...drawn,
+      );
     };
     this.lines.replaceChildren(
       line("ground")(this.polygon.all),
@@ -98,7 +110,11 @@ export class Easel {
     this.polygon = new Polygon(n);
     this.vertices = this.polygon.vertices().map((group, v) => {
       group.firstChild.setAttribute("r", 11);
-      return setAttributes(group, { role: "button", tabindex: v ? -1 : 0, "aria-label": `Vertex ${v}` });
+      return setAttributes(group, {
+        role: "button",
+        tabindex: v ? -1 : 0,
+        "aria-label": `Vertex ${v}`,
+      });
     });
     this.corners.replaceChildren(...this.vertices);
   }
@@ -111,7 +127,8 @@ export class Easel {
     const { points } = this.polygon;
     const point = pointerAt(this.root, event);
     // The middle of a short diagonal passes close to the vertex that it cuts off.
-    const onLine = this.#from < 0 && event.type === "pointerdown" && this.#lineAt(point, LINE_REACH / 3);
+    const onLine =
+      this.#from < 0 && event.type === "pointerdown" && this.#lineAt(point, LINE_REACH / 3);
     return nearest(points, (p) => distance(p, point), onLine ? VERTEX_REACH / 3 : VERTEX_REACH);
   }
 
@@ -119,7 +136,8 @@ export class Easel {
     const diagonals = this.draft[this.#drawnLayer];
     const gap = (ends) => distanceToSegment(point, ...this.polygon.ends(ends));
     const found = diagonals[nearest(diagonals, gap, reach)];
-    const atEnd = found && this.polygon.ends(found).some((end) => distance(end, point) < VERTEX_REACH * 0.7);
+    const atEnd =
+      found && this.polygon.ends(found).some((end) => distance(end, point) < VERTEX_REACH * 0.7);
     return atEnd ? undefined : found;
   }
 

@@ -32,8 +32,11 @@ export class Editor {
     for (let n = FEWEST_VERTICES; n <= MOST_VERTICES; n += 1) {
       byId("editor-size").append(html("option", { value: n }, `${n} vertices`));
     }
-    byId("editor-size").addEventListener("change", ({ target }) => this.#restart(blankDraft(Number(target.value))));
-    for (const layer of Object.keys(LAYERS)) onClicks({ [`layer-${layer}`]: () => this.#choose(layer) });
+    byId("editor-size").addEventListener("change", ({ target }) =>
+      this.#restart(blankDraft(Number(target.value))),
+    );
+    for (const layer of Object.keys(LAYERS))
+      onClicks({ [`layer-${layer}`]: () => this.#choose(layer) });
     onClicks({
       "editor-undo": () => this.#edit(() => this.#drafts.undo()),
       "editor-redo": () => this.#edit(() => this.#drafts.redo()),
@@ -105,21 +108,31 @@ export class Editor {
       const button = byId(`layer-${layer}`);
       button.setAttribute("aria-pressed", layer === this.#layer);
       button.classList.toggle("full", isFull(layer));
-      button.lastChild.textContent = draft[layer].length + (layer === "red" ? "" : `/${draft.n - 3}`);
+      button.lastChild.textContent =
+        draft[layer].length + (layer === "red" ? "" : `/${draft.n - 3}`);
     }
     byId("editor-size").value = draft.n;
     byId("editor-undo").disabled = !this.#drafts.canUndo;
     byId("editor-redo").disabled = !this.#drafts.canRedo;
     byId("editor-play").classList.toggle("primary", !missing(draft));
     let prompt = (isFull(this.#layer) ? FINISHED : PROMPTS)[this.#layer];
-    if (this.#layer === "red" && !draft.present.length) prompt = "First draw the diagonals under Now.";
-    this.#say(`${prompt} ${missing(draft) || "Ready to play."}`, missing(draft) ? "plain" : "success");
+    if (this.#layer === "red" && !draft.present.length)
+      prompt = "First draw the diagonals under Now.";
+    this.#say(
+      `${prompt} ${missing(draft) || "Ready to play."}`,
+      missing(draft) ? "plain" : "success",
+    );
   }
 
   /** Act on a key, and tell whether it was ours. */
   #press(event) {
     const { key, ctrlKey, metaKey, altKey, target } = event;
-    const layer = !ctrlKey && !metaKey && !altKey && !target.matches("select") && Object.keys(LAYERS)[Number(key) - 1];
+    const layer =
+      !ctrlKey &&
+      !metaKey &&
+      !altKey &&
+      !target.matches("select") &&
+      Object.keys(LAYERS)[Number(key) - 1];
     if (layer) this.#choose(layer);
     else if (historyKey(event)) byId(`editor-${historyKey(event)}`).click();
     else return false;
