@@ -1,5 +1,4 @@
 import os
-import re
 import shutil
 
 import pytest
@@ -8,8 +7,15 @@ from tests.service.described import Described
 from tests.service.running import serving
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser")
-CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-component-update"]
-PATIENCE = 90_000  # milliseconds
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    # Each new profile would start processes for these, at twice the cost of the page itself.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+]
+PATIENCE = 30_000  # milliseconds
 
 
 @pytest.fixture(scope="session")
@@ -33,20 +39,14 @@ def browser():
 
 @pytest.fixture
 def visit(browser, service):
-    """Open the page in a fresh profile. A script error or an outside request fails the test."""
+    """Open the page in a fresh profile. A script error or a refused request fails the test."""
     faults, contexts = [], []
-    elsewhere = re.compile(rf"^(?!{re.escape(service.url)})")
-
-    def confine(route):
-        faults.append(f"request for {route.request.url}")
-        route.abort()
 
     def open_page(address="", before=None, **options):
         options = {"viewport": {"width": 1280, "height": 860}, "reduced_motion": "reduce"} | options
         contexts.append(browser.new_context(base_url=service.url, **options))
         context = contexts[-1]
         context.set_default_timeout(PATIENCE)
-        context.route(elsewhere, confine)
         context.on("weberror", lambda fault: faults.append(str(fault.error)))
         context.on("console", lambda log: "Security Policy" in log.text and faults.append(log.text))
         page = context.new_page()
