@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Integral, Real
@@ -107,6 +108,14 @@ def _decimal(text: str, where: str) -> Fraction:
             "on either side of the decimal point"
         )
     return Fraction(number)
+
+
+def exact_decimal(text: str) -> float | str:
+    """For parsing JSON: a float if that prints as the same number, and otherwise the text."""
+    with suppress(InvalidOperation):
+        if repr(number := float(text)) == text or Decimal(repr(number)) == Decimal(text):
+            return number
+    return text
 
 
 def _json_number(value: Coordinate) -> int | float | str:

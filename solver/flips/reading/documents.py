@@ -5,16 +5,26 @@ from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import fold_keys, parse_json, whole_number
+from flipwise.solver.flips.model.point_set import exact_decimal
 from flipwise.solver.flips.model.puzzle import FORMAT_VERSION
 
 _OBJECT = re.compile(r"^[ \t]*+\{(?!\s*+[0-9(\[{])", re.MULTILINE)
 _NEXT_OBJECT = re.compile(r"\}[ \t]*+\n\n*+\{")
+# A stored string as a browser's console shows it: perhaps after an arrow, and before Safari's = $1.
+_QUOTED = re.compile(
+    r"""[\s<\u00b7\u2190]*+['"`\u2018\u201c](\{.*\})['"`\u2019\u201d](?: = \$[0-9]++)?;?\s*+""",
+    re.DOTALL,
+)
+_LIKE_DATA = re.compile(r"(?<![0-9-])[0-9]++-[0-9]++(?!-)|\bseed=|\([0-9]++, *+[0-9]++\)")
 
 
-def json_object(text: str, source: str) -> Any:
-    """The JSON object in this text, below any title lines. None if no line opens one."""
+def json_object(text: str, source: str, warnings: list[str]) -> Any:
+    """The JSON object in this text, in quotes or below title lines. None if no line opens one."""
+    if quoted := _QUOTED.fullmatch(text):
+        escaped = re.match(r'\{(?:\s|\\[nrt])*+\\"', quoted[1])
+        text = parse_json(f'"{quoted[1]}"', source) if escaped else quoted[1]
     opening = _OBJECT.search(text)
-    if opening is None or "[" in text[: opening.start()]:
+    if opening is None or "[" in (title := text[: opening.start()]):
         return None
     body = text[opening.start() :].rstrip().removesuffix("```")
     if second := _NEXT_OBJECT.search(body):
@@ -23,7 +33,16 @@ def json_object(text: str, source: str) -> Any:
             f"{source}: a second JSON object begins on line {line}; give one, "
             "or use flipwise batch for a puzzle a line"
         )
-    return parse_json("\n" * text.count("\n", 0, opening.start()) + body, source)
+    for number, words in enumerate(title.split("\n"), 1):
+        if _LIKE_DATA.search(words) and not words.lstrip().startswith(("#", "//")):
+            warnings.append(skipped(f"{source}, line {number}", words, "a title above the JSON"))
+            break
+    return parse_json("\n" * title.count("\n") + body, source, exact_decimal)
+
+
+def skipped(where: str, line: str, what: str) -> str:
+    """The warning for a line that was not read, though it might have been meant to be."""
+    return f"{where}: {quote(line.strip())} was skipped as {what}"
 
 
 def versioned(record: dict[Any, Any], source: str) -> dict[str, Any]:
@@ -35,3 +54,10 @@ def versioned(record: dict[Any, Any], source: str) -> dict[str, Any]:
             f"{source} has format_version {quote(version)}; this release reads {FORMAT_VERSION}"
         )
     return record
+
+
+def plain(value: object) -> object:
+    """A NumPy array or a set as a list. Anything else as it is."""
+    if isinstance(value, set | frozenset):
+        return list(value)
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -1,27 +1,30 @@
-"""Links and saved games of the Triangulation Maze. A link is parsed, never fetched."""
+"""Links that hold a puzzle or a whole game. A link is parsed, never fetched."""
 
 import re
-from dataclasses import replace
-from typing import Any
 from urllib.parse import unquote
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import whole_number
-from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.common.text import near_misses
 from flipwise.solver.flips.model.game import GAME_SIZES, SEEDS, game_puzzle
-from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.model.puzzle import Puzzle
 
-SAVE_VERSION = 3
-MAX_SAVED_MOVES = 10_000
-MAX_LINK_CHARACTERS = 10_000
+MAX_LINK_CHARACTERS = 200_000
 
-_FIELD = re.compile(r"(?:^|[?&#;\s<\"'])(n|seed) *+= *+([^&#;\s<>\"'`)\]]*+)", re.IGNORECASE)
+_WORDS = ("n", "seed", "rule")
+_EDGES = ("start", "target", "position", "red", "moves", "slots", "forbid", "keep")
+_SIGNS = ("signs", "target_signs")
+_NOT_IN_LINKS = ("points", "pair", "parallel")
+
+_NAME = re.compile(r"(?:^|[?&#;\s<\"'])([^\W\d][\w-]*+) *+= *+")
+_WORD = re.compile(r"[^&#;\s<>\"'`)\]]*+")
+_LIST = re.compile(r"[^&#<>`]*+")
+_PROSE = re.compile(r"\s\(?[^\W\d]")
 
 
 def is_link(text: str) -> bool:
     text = text[:MAX_LINK_CHARACTERS]
-    return bool(_FIELD.search(_unescaped(text)) or re.match(r"(?i)\s*+(\?|https?://)", text))
+    names = {name.lower() for name in _NAME.findall(_unescaped(text))}
+    return bool(names & {"n", "seed", "start"} or re.match(r"(?i)\s*+(\?|https?://)", text))
 
 
 def _unescaped(text: str) -> str:
@@ -29,56 +32,63 @@ def _unescaped(text: str) -> str:
     return unquote(text.replace("\\", ""))
 
 
-def read_link(text: str) -> Puzzle:
-    if len(text) > MAX_LINK_CHARACTERS:
+def link_record(link: str, warnings: list[str]) -> dict[str, str]:
+    """The link's parameters, under the keys of a JSON puzzle."""
+    if len(link) > MAX_LINK_CHARACTERS:
         raise InputError(f"the link is longer than the limit of {MAX_LINK_CHARACTERS:,} characters")
-    fields: dict[str, str] = {}
-    for name, value in _FIELD.findall(_unescaped(text)):
-        value = value.rstrip(".,/!?")
-        if fields.setdefault(name.lower(), value) != value:
-            raise InputError(f"the link gives {name.lower()} twice, with different values")
-    for name in ("n", "seed"):
-        if not fields.get(name):
+    text = _unescaped(link)
+    found = list(_NAME.finditer(text))
+    record: dict[str, str] = {}
+    ends = [*(match.start() for match in found), len(text)]
+    for match, end in zip(found, ends[1:], strict=True):
+        name = match[1].lower().replace("-", "_")
+        if name in _NOT_IN_LINKS:
+            raise InputError(f"a link cannot give {name}; use a file or an option")
+        if name in (*_WORDS, *_EDGES, *_SIGNS):
+            value = _value(name, text[match.end() : end])
+            if record.setdefault(name, value) != value:
+                raise InputError(f"the link gives {name} twice, with different values")
+    names = dict.fromkeys(match[1].replace("-", "_") for match in found)
+    slips = near_misses(names, (*_WORDS, *_EDGES, *_SIGNS), "the link")
+    warnings += slips
+    for name in ("start", "target") if record.keys() & {"start", "target"} else ("n", "seed"):
+        if name not in record or (name in _WORDS and not record[name]):
             raise InputError(
-                f"the link {quote(text.strip(), 80)} has no {name}; it should end like "
+                f"the link {quote(link.strip(), 80)} has no {name}; it should end like "
                 "'?n=9&seed=42', in quotes so that the shell keeps the &"
+                + "".join(f" ({slip})" for slip in slips[:1])
             )
-    return read_game(fields["n"], fields["seed"], "the link", "n")
+    return {name: value for name, value in record.items() if value or name in ("start", "target")}
 
 
-def read_save(save: dict[str, Any], source: str) -> Puzzle:
-    for key in ("version", "sides", "seed"):
-        if key not in save:
-            raise InputError(f"{source}: the saved game has no {quote(key)}")
-    if whole_number(save["version"], f"{source}: version") != SAVE_VERSION:
-        raise InputError(
-            f"{source}: a saved game of version {quote(save['version'])} comes from another "
-            f"generator; flipwise knows version {SAVE_VERSION}"
-        )
-    puzzle = read_game(save["sides"], save["seed"], source, "sides")
-    moves = save.get("moves", [])
-    if not isinstance(moves, list) or len(moves) > MAX_SAVED_MOVES:
-        raise InputError(f"{source}: moves must be a list of at most {MAX_SAVED_MOVES:,} slots")
-    position, slots = Position(puzzle, Rule.MAZE), list(puzzle.start)
-    for number, move in enumerate(moves, 1):
-        slot = whole_number(move, f"{source}: move {number}")
-        if not 0 <= slot < len(slots):
-            raise InputError(
-                f"{source}: move {number} names slot {quote(slot)}, "
-                f"but the slots are 0 to {len(slots) - 1}"
-            )
-        slots[slot] = position.play(slots[slot]).add
-    return replace(puzzle, moves=tuple(flip.remove for flip in position.history))
+def _value(name: str, text: str) -> str:
+    """A parameter's value, from the text up to the next. A list may hold spaces and brackets."""
+    value = (_WORD if name in _WORDS else _LIST).findall(text)[0]
+    prose = _PROSE.search(value)
+    if prose and not re.search("[0-9][-,] ?[0-9]", value[prose.start() :]):
+        value = value[: prose.start()]
+    return str(value.replace("+", " ") if name in _EDGES else value).strip().rstrip(".,/!?")
 
 
-def read_game(size: object, seed: object, source: str, size_key: str) -> Puzzle:
-    """The game's puzzle, for a size and a seed that the game offers."""
-    n, seed = whole_number(size, f"{source}: {size_key}"), whole_number(seed, f"{source}: seed")
-    if n not in GAME_SIZES:
-        raise InputError(
-            f"{source} has {size_key}={quote(n)}, but the game offers "
-            f"{GAME_SIZES[0]} to {GAME_SIZES[-1]} vertices"
-        )
-    if seed not in SEEDS:
-        raise InputError(f"{source} has seed={quote(seed)}, but seeds run from 0 to {SEEDS[-1]}")
-    return game_puzzle(n, seed)
+def puzzle_link(puzzle: Puzzle) -> str:
+    """The end of a link that holds this polygon's puzzle whole, with vertices counted from 0."""
+    if puzzle.points is not None:
+        raise InputError("a link cannot hold a point set")
+    parameters: dict[str, object] = {"n": puzzle.n}
+    lists = {"start": puzzle.start, "target": puzzle.target}
+    if puzzle.seed is not None and puzzle.n in GAME_SIZES and puzzle.seed in SEEDS:
+        game = game_puzzle(puzzle.n, puzzle.seed)
+        if (game.start, game.target) == (puzzle.start, puzzle.target):
+            parameters["seed"], lists = puzzle.seed, {}
+    if puzzle.position is not None:
+        lists |= {"position": puzzle.position.diagonals, "red": puzzle.position.red}
+    lists |= {"moves": puzzle.moves, "forbid": puzzle.forbid, "keep": puzzle.keep}
+    for name, edges in lists.items():
+        if edges or name in ("start", "target"):
+            parameters[name] = ",".join(f"{a}-{b}" for a, b in edges)
+    for name, signs in (("signs", puzzle.signs), ("target_signs", puzzle.target_signs)):
+        if signs is not None:
+            parameters[name] = ",".join(f"{a}-{b}-{c}:{sign}" for (a, b, c), sign in signs)
+    if puzzle.rule is not None:
+        parameters["rule"] = puzzle.rule
+    return "?" + "&".join(f"{name}={value}" for name, value in parameters.items())

@@ -3,8 +3,8 @@
 import re
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import decode
 from flipwise.solver.flips.model.puzzle import MAX_MOVES, vertex_pair
+from flipwise.solver.flips.reading.documents import plain
 
 DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
 _NUMBER = r"[0-9]{1,9}+(?:\.0++(?![0-9]))?+"
@@ -21,6 +21,8 @@ def typed_pairs(text: str, where: str) -> list[tuple[int, int]]:
         pair = _PAIR.match(text, at)
         if pair is None or text.startswith(tuple(DASHES), pair.end()):
             item = re.split(r"[\n)\]]|,\s", text[at : at + 40])[0]
+            if "\n" in text.strip():
+                where += ", line " + str(text.count("\n", 0, at) + 1)
             raise InputError(
                 f"{where}: cannot read {quote(item)} as a diagonal; write it like 0-2 or (0,2)"
             )
@@ -39,8 +41,8 @@ def _skip(text: str, at: int) -> int:
 def pairs_from(value: object, where: str) -> list[tuple[int, int]]:
     """Pairs from typed text, or from a list of pairs or of typed pairs."""
     if isinstance(value, str):
-        return typed_pairs(decode(value), where)
-    if not isinstance(value, list | tuple):
+        return typed_pairs(value, where)
+    if not isinstance(value := plain(value), list | tuple):
         raise InputError(f"{where} must be a list of diagonals like [[0, 2]], not {quote(value)}")
     if len(value) > _MAX_PAIRS:
         raise InputError(f"{where} has more diagonals than the limit of {MAX_MOVES:,}")

@@ -1,14 +1,16 @@
 """Binary trees as triangulations: leaf `i` is the side from vertex `i` to `i + 1`.
 
 An inner node is the diagonal that spans its leaves, so a rotation is a flip. Trees come in
-Newick (`((a,b),c);`), as bracketed products (`(ab)c`, `((. .) .)`), or as Dyck words (`(())()`).
+Newick (`((a,b),c);`), as Sage prints them (`[[., .], .]`), as bracketed products (`(ab)c`,
+`((. .) .)`), or as Dyck words (`(())()`).
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.flips.model.puzzle import MAX_VERTICES, Diagonal
+from flipwise.solver.flips.model.puzzle import MAX_VERTICES, Diagonal, Puzzle
+from flipwise.solver.flips.model.trees import TreeStyle
 from flipwise.solver.flips.reading.pairs import DASHES
 
 MAX_CHARACTERS = 1_000_000
@@ -18,13 +20,26 @@ _BRACKET = r"[()\[\]{}<>]"
 _WORD = re.compile(rf"{_BRACKET}|[^()\[\]{{}}<>\s]+")
 _LETTER = re.compile(r"\S")
 _NEWICK = re.compile(r"[(),]|(?:'[^']*+'|[^(),'])++|'")
+_OUTSIDE = re.compile(r"'[^']*+'|[^'\[]++|.")
+_IN_COMMENT = re.compile(r"[^\[\]]++|.")
+_OPERATOR = re.compile(" ?[*+\u00b7\u00d7] ?")
 _PAIRS = re.compile(r"(?:[(\[{][^()\[\]{}]*+[)\]}]|[^()\[\]{}])*+")
 
 
 @dataclass(frozen=True)
 class Tree:
-    leaves: list[str]
-    diagonals: list[Diagonal]
+    style: TreeStyle
+    diagonals: tuple[Diagonal, ...]
+
+    @property
+    def names(self) -> list[str]:
+        """The leaves without their quotes. In Newick, an underscore stands for a space."""
+        return [leaf.strip("'\" ").replace("_", " ") for leaf in self.style.leaves]
+
+    @property
+    def named(self) -> bool:
+        """Whether the leaves are told apart, and are not all dots, say."""
+        return len(set(self.style.leaves)) > 1
 
 
 def are_trees(start: str, target: str) -> bool:
@@ -60,57 +75,98 @@ def _is_tree(text: str) -> bool:
     return bool(re.search("[0-9]", re.sub(r"[(\[{][^()\[\]{}]*+[)\]}]", "", flat)))
 
 
-def read_trees(start: str, target: str) -> tuple[int, list[Diagonal], list[Diagonal]]:
-    """The polygon's size and the two triangulations."""
-    texts = {"start": start.strip().removesuffix(";"), "target": target.strip().removesuffix(";")}
+def read_trees(start: str, target: str) -> Puzzle:
+    texts = {
+        "start": _without_comments(start, "start"),
+        "target": _without_comments(target, "target"),
+    }
+    ending = ";" if texts["start"].endswith(";") else ""
+    texts = {where: text.removesuffix(";").rstrip() for where, text in texts.items()}
     dyck = any(_is_bare(text) and not _has_bracket_leaves(text) for text in texts.values())
     first, second = (_read_tree(text, where, dyck) for where, text in texts.items())
-    if len(first.leaves) != len(second.leaves):
+    _check_leaves(first, second)
+    style = replace((second if second.named and not first.named else first).style, ending=ending)
+    return Puzzle(len(style.leaves) + 1, first.diagonals, second.diagonals, trees=style)
+
+
+def _check_leaves(first: Tree, second: Tree) -> None:
+    ours, theirs = first.names, second.names
+    if len(ours) != len(theirs):
         raise InputError(
-            f"the trees differ in size: start has {len(first.leaves)} leaves "
-            f"and target has {len(second.leaves)}"
+            f"the trees differ in size: start has {len(ours)} leaves and target has {len(theirs)}"
         )
-    if sorted(first.leaves) == sorted(second.leaves):
-        for place, (a, b) in enumerate(zip(first.leaves, second.leaves, strict=True), 1):
-            if a != b:
-                raise InputError(
-                    f"leaf {place} is {quote(a)} in start but {quote(b)} in target; "
-                    "rotations keep the leaves in order"
-                )
-    elif any(
-        1 < len(set(tree.leaves) - {""}) < sum(map(bool, tree.leaves)) for tree in (first, second)
-    ):
-        raise InputError(
-            "start and target are not trees over the same leaves; "
-            "if they are diagonals, number the vertices and write them like 0-2 or (0,2)"
-        )
-    return len(first.leaves) + 1, first.diagonals, second.diagonals
+    if ours == theirs or not (first.named and second.named):
+        return
+    leaves = zip(first.style.leaves, second.style.leaves, strict=True)
+    differences = [
+        f"leaf {at + 1} is {quote(a)} in start but {quote(b)} in target"
+        for at, (a, b) in enumerate(leaves)
+        if ours[at] != theirs[at]
+    ]
+    if sorted(ours) == sorted(theirs):
+        raise InputError(f"{differences[0]}; rotations keep the leaves in order")
+    listed = ", ".join(differences[:3]) + (", ..." if len(differences) > 3 else "")
+    advice = "; if they are diagonals, number the vertices and write them like 0-2 or (0,2)"
+    repeats = len(set(ours)) < len(ours) or len(set(theirs)) < len(theirs)
+    raise InputError(
+        f"start and target are not trees over the same leaves: {listed}{advice if repeats else ''}"
+    )
+
+
+def _without_comments(text: str, where: str) -> str:
+    """Square brackets are Newick's comments where a tree in round ones stands outside them."""
+    kept, comments, depth = list[str](), list[tuple[int, str]](), 0
+    at = began = 0
+    while token := (_IN_COMMENT if depth else _OUTSIDE).match(text, at):
+        if token[0] == "[":
+            began, depth = began if depth else at, depth + 1
+        elif depth and token[0] == "]":
+            depth -= 1
+            comments += [] if depth else [(len(kept), text[began : token.end()])]
+        elif not depth and token[0].strip():
+            kept.append(token[0])
+        at = token.end()
+    rest = "".join(kept).strip()
+    if depth or not comments or "(" not in rest or "," not in rest:
+        return text.strip()
+    for place, comment in comments:
+        alone = 0 < place < len(kept) and kept[place - 1].rstrip()[-1] in "(,"
+        if alone and kept[place].lstrip()[0] in ",)" and "," in comment and comment[1] != "&":
+            raise InputError(
+                f"{where}: {quote(comment)} may be a subtree or a Newick comment; "
+                "write the tree with one kind of bracket"
+            )
+    return rest
 
 
 def _read_tree(text: str, where: str, dyck: bool) -> Tree:
     """`dyck` says that one of the two trees can only be a Dyck word."""
+    opening = next((mark for mark in text if mark in _OPEN), "(")
+    style = TreeStyle((), opening + _CLOSE[_OPEN.index(opening)])
     if _is_bare(text):
         if not dyck:
             raise InputError(
                 f"{where}: the brackets are ambiguous: they are a Dyck word, and also a tree with "
                 "() for a leaf. Mark each leaf, as in ((..).)"
             )
-        return _dyck(_LETTER.findall(text), where)
+        return _dyck(_LETTER.findall(text), where, replace(style, dyck=True))
     if "," in text:
-        return _build(_newick_tokens(text, where), where)
-    if re.search(r"\w", text):
-        text = re.sub("[*+\u00b7\u00d7]", " ", text)
+        style = replace(style, separator=", " if ", " in re.sub("'[^']*+'", "", text) else ",")
+        return _build(_newick_tokens(text, where), where, style)
+    operator = _OPERATOR.search(text) if re.search(r"\w", text) else None
+    text = _OPERATOR.sub(" ", text) if operator else text
     # Spaces between names, or numbered names such as x1, show that a name can be several letters.
-    if re.search(r"\w\s+\w|[^\W\d][0-9]", text):
-        return _build(_WORD.findall(text), where)
-    return _build(_LETTER.findall(text), where)
+    words = re.search(r"\w\s+\w|[^\W\d][0-9]", text)
+    separator = operator[0] if operator else " " if words or " " in text else ""
+    tokens = (_WORD if words else _LETTER).findall(text)
+    return _build(tokens, where, replace(style, separator=separator))
 
 
 def _newick_tokens(text: str, where: str) -> list[str]:
-    """Brackets and leaves, without comments, branch lengths and the names of inner nodes."""
-    if "(" in text:
-        text = re.sub(r"\[[^\[\](]*+\]", "", text)
-    else:
+    """Brackets and leaves, without branch lengths and the names of inner nodes."""
+    if re.search(r"\[\s*+\]", text) and re.search(r"None|\.", text):
+        raise InputError(f"{where}: [] may be a leaf or a node; write a node as [., .]")
+    if text[0] != "(" and (text[0] in _OPEN or "(" not in text):
         text = text.translate(str.maketrans("[]{}<>", "()()()"))
     tokens: list[str] = []
     leaf_is_due = True
@@ -123,17 +179,17 @@ def _newick_tokens(text: str, where: str) -> list[str]:
                 )
             tokens.append(token)
         elif leaf_is_due:
-            name = "" if token in ",)" else re.sub(r":[^:']*+$", "", token).strip("'\" ")
-            tokens.append(f" {name}")  # the space keeps a quoted name apart from a bracket
+            name = "" if token in ",)" else re.sub(r":[^:']*+$", "", token)
+            tokens.append(f" {name}")  # the space keeps an empty name apart from a bracket
         if token == ")":
             tokens.append(token)
         leaf_is_due = token in "(,"
     return tokens
 
 
-def _build(tokens: list[str], where: str) -> Tree:
+def _build(tokens: list[str], where: str, style: TreeStyle) -> Tree:
     leaves: list[str] = []
-    spans = set()
+    spans: set[Diagonal] = set()
     open_nodes = [[0, 0]]  # each node's first leaf and its number of children
     for token in [*tokens, None]:
         if token is not None and token in _OPEN:
@@ -149,15 +205,15 @@ def _build(tokens: list[str], where: str) -> Tree:
                     f"{where}: the tree is not binary: the node that begins at leaf {first + 1} "
                     f"has {children} children"
                 )
-            spans.add((first, len(leaves)))
+            spans |= {(first, len(leaves))} if token else set()
         else:
-            leaves.append(token.strip())
+            leaves.append(" ".join(token.split()))
         if open_nodes:
             open_nodes[-1][1] += 1
-    return _tree(leaves, spans, where)
+    return _tree(leaves, spans, where, style)
 
 
-def _dyck(brackets: list[str], where: str) -> Tree:
+def _dyck(brackets: list[str], where: str, style: TreeStyle) -> Tree:
     """`(A)B` is the node with subtrees A and B; the empty word is a leaf."""
     spans = set()
     firsts: list[list[int]] = [[]]  # for each depth, the first leaf of each node still open
@@ -171,7 +227,7 @@ def _dyck(brackets: list[str], where: str) -> Tree:
             raise InputError(f"{where}: the brackets of the tree do not match")
         leaves += 1
         spans |= {(first, leaves) for first in firsts.pop()}
-    return _tree([""] * leaves, spans, where)
+    return _tree([""] * leaves, spans, where, style)
 
 
 def _is_bare(text: str) -> bool:
@@ -190,9 +246,10 @@ def _has_bracket_leaves(text: str) -> bool:
     return stack == ["."] and len(tokens) > 1
 
 
-def _tree(leaves: list[str], spans: set[Diagonal], where: str) -> Tree:
+def _tree(leaves: list[str], spans: set[Diagonal], where: str, style: TreeStyle) -> Tree:
     if not 2 <= len(leaves) < MAX_VERTICES:
         raise InputError(
             f"{where}: a tree needs 2 to {MAX_VERTICES - 1:,} leaves, not {len(leaves):,}"
         )
-    return Tree(leaves, sorted((a, b) for a, b in spans if 1 < b - a < len(leaves)))
+    style = replace(style, leaves=tuple(leaves), bracketed_root=(0, len(leaves)) in spans)
+    return Tree(style, tuple(sorted((a, b) for a, b in spans if 1 < b - a < len(leaves))))

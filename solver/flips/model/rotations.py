@@ -1,0 +1,39 @@
+"""Flips in the words of binary trees, for a puzzle that was given as trees."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.puzzle import Flip, Puzzle
+
+MAX_TREE_CHARACTERS = 3_000_000  # of all the trees of one answer
+
+
+class Rotation(NamedTuple):
+    """A right rotation turns `((A B) C)` into `(A (B C))`, and a left one turns it back."""
+
+    direction: Literal["left", "right"]
+    leaves: tuple[str, str]  # the first and last of the subtree: names, or else places from 1
+    tree: str | None  # the whole tree afterwards; None where the answer would be too long
+
+    def to_json(self) -> dict[str, object]:
+        return {"direction": self.direction, "leaves": list(self.leaves), "tree": self.tree}
+
+
+def rotations(puzzle: Puzzle, flips: Sequence[Flip]) -> list[Rotation] | None:
+    """What these flips do after the puzzle's own moves. None unless it was given as trees."""
+    if (style := puzzle.trees) is None:
+        return None
+    board, count = Board.of(puzzle), len(style.leaves)
+    for diagonal in puzzle.moves:
+        board.flip(diagonal)
+    distinct = len(set(style.leaves) - {""}) == count
+    names = style.leaves if distinct else [str(at + 1) for at in range(count)]
+    fits = len(style.write(board.diagonals)) * len(flips) <= MAX_TREE_CHARACTERS
+    found = []
+    for remove, add in flips:
+        board.flip(remove)
+        leaves = names[min(*remove, *add)], names[max(*remove, *add) - 1]
+        tree = style.write(board.diagonals) if fits else None
+        found.append(Rotation("right" if remove < add else "left", leaves, tree))
+    return found
