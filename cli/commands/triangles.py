@@ -1,18 +1,28 @@
 """`flipwise triangles`: every triangle in a figure, and the sum of the numbers inside them."""
 
 import gc
+import json
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from flipwise.cli.console import interruptible, note, plural, print_json
-from flipwise.cli.options import JsonOption, SvgOption, TimeLimitOption
+from flipwise.cli.options import (
+    FigureFiles,
+    FigureOption,
+    JsonOption,
+    SvgOption,
+    Theme,
+    ThemeOption,
+    TimeLimitOption,
+)
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.files import check_writable, read_input, write_atomic
@@ -34,8 +44,8 @@ def command(
         str,
         typer.Argument(
             metavar="FIGURE",
-            help="A file of JSON, CSV, typed lines or SVG; the typed lines themselves; "
-            "or - for stdin.",
+            help="A picture (PNG, JPEG, WebP); a file of JSON, CSV, typed lines or SVG; "
+            "the typed lines themselves; or - for stdin.",
         ),
     ],
     as_json: JsonOption = False,
@@ -46,6 +56,16 @@ def command(
         bool, typer.Option("--explain", help="Run the reference method too, and show its steps.")
     ] = False,
     svg: SvgOption = None,
+    drawn: FigureOption = None,
+    theme: ThemeOption = Theme.SCREEN,
+    save_figure: Annotated[
+        Path | None,
+        typer.Option(
+            "--save-figure",
+            metavar="FILE",
+            help="Write the lines and numbers that were read as JSON, to correct and run again.",
+        ),
+    ] = None,
     tolerance: Annotated[
         float | None,
         typer.Option(
@@ -58,12 +78,13 @@ def command(
     time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
 ) -> None:
     """Find every triangle in a figure, and add up the numbers inside each."""
+    from flipwise.solver.figures.reading.picture import MAX_PICTURE_BYTES
     from flipwise.solver.figures.triangles import triangles
 
-    check_writable(svg)
-    if svg is not None and svg.exists() and os.path.exists(figure) and svg.samefile(figure):
-        raise InputError(f"--svg would overwrite the figure itself, {quote(figure, 200)}")
-    content = figure if _is_typed(figure) else read_input(figure)
+    files = FigureFiles(svg, drawn, theme, [figure])
+    if save_figure is not None:
+        _check_saving(save_figure, [figure, svg, drawn])
+    content = figure if _is_typed(figure) else read_input(figure, MAX_PICTURE_BYTES)
     with _collector_paused(), interruptible(time_limit) as deadline:
         result = triangles(
             content,
@@ -73,7 +94,10 @@ def command(
             max_listed=None if as_json else _SHOWN,
             time_limit=deadline,
         )
-        drawing = None if svg is None else result.drawing(deadline)
+        if save_figure is not None:
+            write_atomic(save_figure, _figure_file(result))
+        if files:
+            files.write(result, deadline)
     if as_json:
         print_json(result.to_json())
     else:
@@ -82,12 +106,29 @@ def command(
         sys.stdout.flush()
         for warning in result.warnings:
             note(f"warning: {warning}")
-    if svg is not None and drawing is not None:
-        from flipwise.cli.drawing.figure import SCHEMATIC, draw_triangles
 
-        write_atomic(svg, draw_triangles(result, drawing))
-        if drawing["schematic"]:
-            note(SCHEMATIC)
+
+def _check_saving(path: Path, others: Iterable[str | Path | None]) -> None:
+    check_writable(path)
+    name = quote(os.fspath(path), 200)
+    if path.suffix.lower() not in ("", ".json", ".txt"):
+        raise InputError(f"--save-figure writes JSON: end {name} in .json. --figure draws")
+    if any(os.path.realpath(other) == os.path.realpath(path) for other in others if other):
+        raise InputError(f"--save-figure would overwrite {name}, which this command also uses")
+
+
+def _figure_file(result: "Triangles") -> str:
+    """A row for each segment and each number, since people edit this file."""
+    if result.figure is None:
+        raise InputError("--save-figure needs a figure with coordinates, and this one has none")
+
+    def written(value: object) -> str:
+        if not isinstance(value, list) or not value:
+            return json.dumps(value)
+        return "[\n" + ",\n".join(f"    {json.dumps(row)}" for row in value) + "\n  ]"
+
+    members = (f'  "{key}": {written(value)}' for key, value in result.figure.items())
+    return "{\n" + ",\n".join(members) + "\n}\n"
 
 
 @contextmanager
@@ -185,6 +226,14 @@ def _points(result: "Triangles") -> Iterator[str]:
         yield ""
 
 
+def _reading(result: "Triangles") -> str:
+    figure = result.figure
+    assert figure is not None
+    values = [str(number["value"]) for number in figure["numbers"]]
+    numbers = f"{plural(len(values), 'number')}: {', '.join(values)}" if values else "no numbers"
+    return f"Read from the picture: {plural(len(figure['segments']), 'line')} and {numbers}"
+
+
 def _prose(result: "Triangles") -> Iterator[str]:
     if result.explanation is not None:
         yield from _points(result)
@@ -193,4 +242,6 @@ def _prose(result: "Triangles") -> Iterator[str]:
         yield from _points(result)
         yield "Triangles"
         yield from _list(result)
+    if result.picture is not None:
+        yield _reading(result)
     yield f"{plural(result.count, 'triangle')}, sum {_exact(result.sum)}"

@@ -53,7 +53,7 @@ def draw_triangles(result: "Triangles", deadline: Deadline) -> Drawing:
         main, figure = view, [view.strokes(1.0, INK), *view.labels()]
     else:
         main = _View(data, (result.picture.width, result.picture.height))
-        figure = list(main.over(result.picture.image()))
+        figure = list(main.over(result.picture.jpeg))
     figure += main.doubts(result.places)
     shapes.append(Group(((_WIDTH - main.width) / 2, top), figure, "figure"))
     gallery, height = _gallery(result, view, top + main.height + 44)

@@ -38,10 +38,20 @@ class Doubt(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Picture:
+    """A picture's size in pixels once it is upright, and a copy that is small enough to embed."""
+
+    width: int
+    height: int
+    jpeg: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Sketch:
     """Segments and numbers, before any crossing is known.
 
     `tolerance` is the file's own: its author means gaps up to that width to be closed.
+    A sketch that was read from a `picture` is in its pixels, from the top left corner.
     """
 
     segments: list[tuple[Coordinate, Coordinate, Coordinate, Coordinate]]
@@ -49,6 +59,7 @@ class Sketch:
     y_down: bool = False
     warnings: list[Doubt] = field(default_factory=list)
     tolerance: float | None = None
+    picture: Picture | None = None
 
     def to_json(self) -> dict[str, object]:
         """The sketch as a figure file."""

@@ -8,17 +8,27 @@ from fractions import Fraction
 from typing import Any
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
+from flipwise.solver.common.drawable import Drawable
 from flipwise.solver.common.errors import CheckFailed, InputError, quote
 from flipwise.solver.figures.answer import MAX_LISTED, MAX_LISTED_REGIONS, Triangle, answer
 from flipwise.solver.figures.drawing import drawing_of
-from flipwise.solver.figures.model import FORMAT_VERSION, XY, Doubt, Figure, Name, Value, json_value
+from flipwise.solver.figures.model import (
+    FORMAT_VERSION,
+    XY,
+    Doubt,
+    Figure,
+    Name,
+    Picture,
+    Value,
+    json_value,
+)
 from flipwise.solver.figures.reading.figure import read_figure
 from flipwise.solver.figures.reference import Explanation, explain_figure
 from flipwise.solver.figures.tolerance import has_decimals
 
 
 @dataclass(frozen=True)
-class Triangles:
+class Triangles(Drawable):
     """How many triangles a figure has, and the exact sum of the numbers inside each.
 
     `triangles` is None for a count alone. `tolerance` is 0 where the arithmetic was exact, and
@@ -40,7 +50,7 @@ class Triangles:
         return f"<Triangles count={self.count}, sum={self.sum}{warned}>"
 
     @property
-    def figure(self) -> dict[str, object] | None:
+    def figure(self) -> dict[str, Any] | None:
         """What was read, as a figure file that gives the same answer. None without coordinates."""
         geometry = self._figure.geometry
         if geometry is None:
@@ -48,6 +58,12 @@ class Triangles:
         sketch = geometry.sketch
         exact = not geometry.tolerance and not has_decimals(sketch)
         return replace(sketch, tolerance=None if exact else geometry.tolerance).to_json()
+
+    @property
+    def picture(self) -> Picture | None:
+        """The picture that the figure was read from, if it was. `figure` is in its pixels."""
+        geometry = self._figure.geometry
+        return geometry and geometry.sketch.picture
 
     @property
     def points(self) -> dict[Name, tuple[float, float]]:
@@ -66,6 +82,9 @@ class Triangles:
             "places": self._json_places(),
             "tolerance": self.tolerance,
         }
+        if (picture := self.picture) is not None:
+            size = {"width": picture.width, "height": picture.height}
+            record["picture"] = size | {"figure": self.figure}
         if self.triangles is not None:
             record["triangles"] = [triangle.to_json() for triangle in self.triangles]
             figure = self._figure
@@ -107,10 +126,11 @@ def triangles(
 ) -> Triangles:
     """Find every triangle in a figure, and add up the numbers inside each.
 
-    `figure` is a dict, a `Path`, or the content of a file: JSON, CSV, typed lines or SVG. A `str`
-    is never opened as a file. `explain` also runs the reference method. `tolerance` is the widest
-    gap to close, in the figure's units; 0 takes decimals as exact. `max_listed` shortens the list,
-    but not the count or the sum. Raises `InputError`, or `OutOfTime` at the time limit.
+    `figure` is a dict, a `Path`, or the content of a file: JSON, CSV, typed lines, SVG, or a
+    picture as PNG, JPEG or WebP. A `str` is never opened as a file. `explain` also runs the
+    reference method. `tolerance` is the widest gap to close, in the figure's units; 0 takes
+    decimals as exact. `max_listed` shortens the list, but not the count or the sum. Raises
+    `InputError`, or `OutOfTime` at the time limit.
     """
     deadline = Deadline.of(time_limit)
     if tolerance is not None and not (

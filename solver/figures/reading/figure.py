@@ -9,6 +9,7 @@ from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.files import MAX_FILE_BYTES, read_input
 from flipwise.solver.common.text import CELL_ERROR, decode, parse_json
 from flipwise.solver.figures.model import Doubt, Figure, Sketch
+from flipwise.solver.figures.reading.picture import MAX_PICTURE_BYTES, is_picture, read_picture
 from flipwise.solver.figures.reading.records import read_record
 from flipwise.solver.figures.reading.table import find_separator, read_table
 from flipwise.solver.figures.reading.typed import read_typed
@@ -17,15 +18,17 @@ from flipwise.solver.figures.tolerance import figure_from_sketch
 MAX_ROWS = 1_000_000
 
 _COMMENT = re.compile(rf'[ "]*+(sep=|(?!{CELL_ERROR.pattern})#(?!#*[,;\t]))')
-_FILE_NAME = re.compile(r"[^\n]{1,255}\.(json|csv|tsv|svg|txt)", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[^\n]{1,255}\.(json|csv|tsv|svg|txt|png|jpe?g|webp)", re.IGNORECASE)
 
 
 def read_figure(given: object, tolerance: float | None, deadline: Deadline) -> Figure:
     """Only a path object is opened as a file."""
     if isinstance(given, os.PathLike):
-        given = read_input(given)
+        given = read_input(given, MAX_PICTURE_BYTES)
     if isinstance(given, Mapping):
         read = read_record(given, deadline)
+    elif isinstance(given, bytes) and is_picture(given):
+        read = read_picture(given, deadline)
     elif isinstance(given, str | bytes):
         read = _read_text(given, deadline)
     else:

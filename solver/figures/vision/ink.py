@@ -1,0 +1,71 @@
+"""How far each pixel stands out as part of a thin line, or of an edge between two colours."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from flipwise.solver.figures.vision.image import Bytes, Floats
+
+FAINTEST = 16.0  # of 255: less is noise
+OTHER_COLOUR = 60.0  # inks that differ by more are not the same
+
+_WEIGHTS = np.array([0.3, 0.55, 0.15], np.float32)  # JPEG and the eye keep green best
+
+
+class Ink(NamedTuple):
+    """`contrast` and `width` are those of the main lines."""
+
+    strength: Floats
+    contrast: float
+    width: float
+
+    @property
+    def floor(self) -> float:
+        return max(FAINTEST, 0.2 * self.contrast)
+
+
+def magnitude(difference: Bytes | Floats) -> Floats:
+    """The size of differences in colour, from 0 to 255."""
+    return np.asarray(np.sqrt(np.square(difference, dtype=np.float32) @ _WEIGHTS))
+
+
+def square(side: float) -> Bytes:
+    return np.ones((int(side) | 1,) * 2, np.uint8)
+
+
+def line_ink(colours: Bytes, pixel: float) -> Ink:
+    """Lines are darker than both their sides, or lighter: whichever joins into more of a drawing.
+
+    Taking both would also take the narrow wedges between the lines.
+    """
+    wide = square(max(colours.shape) / 25)
+    trials = {
+        way: _main_part(magnitude(cv2.morphologyEx(colours, way, wide)))
+        for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)
+    }
+    way = max(trials, key=lambda way: trials[way][0])
+    _, contrast, width = trials[way]
+    strength = magnitude(cv2.morphologyEx(colours, way, square(4 * width + 6 * pixel)))
+    return Ink(strength, contrast, width)
+
+
+def _main_part(strength: Floats) -> tuple[float, float, float]:
+    """A score, the contrast and the width of the connected ink that is strongest and longest."""
+    strong = float(np.quantile(strength[::2, ::2], 0.998))
+    mask = (strength > max(FAINTEST, 0.35 * strong)).astype(np.uint8)
+    count, parts = cv2.connectedComponents(mask)
+    if count < 2:
+        return 0.0, 0.0, 1.0
+    depth = cv2.distanceTransform(mask, cv2.DIST_L2, 5)
+    spine = (depth >= cv2.dilate(depth, square(3)) - 0.3) & (mask > 0)
+    scores = np.bincount(parts[spine], strength[spine])
+    main = spine & (parts == scores.argmax())
+    width = 2 * min(float(np.median(depth[main])), max(strength.shape) / 50)
+    return float(scores.max()), float(np.median(strength[main])), width
+
+
+def edge_ink(colours: Bytes, pixel: float, lines: Ink) -> Ink:
+    """The change of colour across each pixel. A filled shape may have no outline."""
+    change = magnitude(cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, square(2 * pixel + 1)))
+    return Ink(change, max(2 * FAINTEST / 0.2, lines.contrast), 3 * pixel)

@@ -1,0 +1,70 @@
+"""The steps of reading a picture, in order."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import cv2
+import numpy as np
+
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.figures.model import Number, Picture, Sketch
+from flipwise.solver.figures.vision.doubts import Doubts
+from flipwise.solver.figures.vision.image import Copy, working_copy
+from flipwise.solver.figures.vision.ink import line_ink
+from flipwise.solver.figures.vision.junctions import plan_of
+from flipwise.solver.figures.vision.lines import find_lines
+from flipwise.solver.figures.vision.marks import find_marks
+from flipwise.solver.figures.vision.numbers import read_numbers
+from flipwise.solver.figures.vision.trace import Stroke
+
+_LEAST_TOLERANCE = 0.05  # pixels; it covers the rounding of the coordinates
+
+
+def read(content: bytes, deadline: Deadline) -> Sketch:
+    copy = working_copy(content)
+    with _one_thread():
+        return _sketch(copy, deadline)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """OpenCV's pool of threads would outlive the call."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
+
+
+def _sketch(copy: Copy, deadline: Deadline) -> Sketch:
+    pixel, doubts = copy.pixel, Doubts(copy)
+    colours = np.asarray(cv2.GaussianBlur(copy.colours, (0, 0), 0.6 if pixel == 1 else 0.4 * pixel))
+    deadline.check()
+    ink = line_ink(colours, pixel)
+    lines, frame = find_lines(colours, ink, pixel, deadline)
+    _check_borders(lines, copy, doubts)
+    plan = plan_of(lines, pixel, doubts, deadline)
+    marks = find_marks(colours, ink, pixel, lines, frame, plan.points, deadline)
+    numbers = read_numbers(marks, lines, plan.points, pixel, doubts, deadline)
+    numbers.sort(key=lambda number: (number[0].imag, number[0].real))
+    error = plan.error * copy.size[0] / colours.shape[1]
+    return Sketch(
+        [(*copy.in_picture(start, 2), *copy.in_picture(end, 2)) for start, end in plan.segments],
+        [Number(*copy.in_picture(at, 1), value) for at, value in numbers],
+        y_down=True,
+        warnings=doubts.warnings(),
+        tolerance=round(_LEAST_TOLERANCE + 4 * error, 2),
+        picture=Picture(*copy.size, copy.jpeg()),
+    )
+
+
+def _check_borders(lines: list[Stroke], copy: Copy, doubts: Doubts) -> None:
+    height, width, _ = copy.colours.shape
+    for line in lines:
+        if line.is_edge:
+            text = "the border between two colours at {} is taken as a line"
+            doubts.add(text, (line.start + line.end) / 2)
+        for end in (line.start, line.end):
+            if min(end.real, end.imag, width - 1 - end.real, height - 1 - end.imag) < 1.5:
+                doubts.add("a line runs off the picture at {}, where more may be missing", end)
