@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from flipwise.solver.common.drawable import Drawable
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import whole_number
 from flipwise.solver.flips.model.choices import Rule, choose
@@ -58,7 +59,7 @@ class Instance(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Puzzle:
+class Puzzle(Drawable):
     """Two triangulations of an `n`-gon or of `n` points, and the diagonals flipped so far.
 
     `base` is the number that the user gives to vertex 0: messages and JSON add it. `seed` is set
@@ -151,9 +152,9 @@ class Puzzle:
             )
         return rule
 
-    def label(self, vertices: Iterable[int]) -> str:
+    def label(self, diagonal: Iterable[int]) -> str:
         """A diagonal or a triangle as the user writes it."""
-        return "-".join([str(v + self.base) for v in vertices])
+        return "-".join([str(v + self.base) for v in diagonal])
 
     def to_json(self) -> dict[str, Any]:
         """The form that `read_puzzle` reads. A part that is not given has no key."""

@@ -16,9 +16,6 @@ class Rotation(NamedTuple):
     leaves: tuple[str, str]  # the first and last of the subtree: names, or else places from 1
     tree: str | None  # the whole tree afterwards; None where the answer would be too long
 
-    def to_json(self) -> dict[str, object]:
-        return {"direction": self.direction, "leaves": list(self.leaves), "tree": self.tree}
-
 
 def rotations(puzzle: Puzzle, flips: Sequence[Flip]) -> list[Rotation] | None:
     """What these flips do after the puzzle's own moves. None unless it was given as trees."""
@@ -37,3 +34,10 @@ def rotations(puzzle: Puzzle, flips: Sequence[Flip]) -> list[Rotation] | None:
         tree = style.write(board.diagonals) if fits else None
         found.append(Rotation("right" if remove < add else "left", leaves, tree))
     return found
+
+
+def rotations_json(puzzle: Puzzle, flips: Sequence[Flip]) -> dict[str, object]:
+    """The key that an answer's JSON gains for a puzzle that was given as trees."""
+    if (turns := rotations(puzzle, flips)) is None:
+        return {}
+    return {"rotations": [turn._asdict() | {"leaves": list(turn.leaves)} for turn in turns]}
