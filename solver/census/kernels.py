@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from flipwise.solver.common.kernel import kernel
+from flipwise.solver.common.cached_kernel import kernel
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])

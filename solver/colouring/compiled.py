@@ -4,7 +4,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from flipwise.solver.colouring import kempe
-from flipwise.solver.common.kernel import kernel
+from flipwise.solver.common.cached_kernel import kernel
 
 register_jitable(kempe.swap_chains)
 link, peel, extend = kernel(kempe.link), kernel(kempe.peel), kernel(kempe.extend)

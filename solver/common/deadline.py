@@ -34,6 +34,10 @@ class Deadline:
         """Expire now. Work under this deadline stops and returns what it has."""
         self._end = -math.inf
 
+    @property
+    def cancelled(self) -> bool:
+        return self._end == -math.inf or (self._parent is not None and self._parent.cancelled)
+
     def remaining(self) -> float:
         own = max(0.0, self._end - time.monotonic())
         return own if self._parent is None else min(own, self._parent.remaining())

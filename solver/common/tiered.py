@@ -90,7 +90,7 @@ class Tiered:
     def _compile(self, args: tuple[Any, ...]) -> None:
         import numba
 
-        from flipwise.solver.common.kernel import allow_in_kernels, kernel
+        from flipwise.solver.common.cached_kernel import allow_in_kernels, kernel
 
         for helper in self._helpers:
             allow_in_kernels(helper)

@@ -1,0 +1,113 @@
+"""The one interface of all bounds and engines, and of the portfolios made of them.
+
+An engine is a generator. Given what is known of a problem, it yields better outcomes until the
+problem is closed or it has no more to give. It looks at the deadline, and yields even without
+news, every tenth of a second or so: that is when others get their turn. It raises `OutOfTime` at
+the deadline, and `TooLarge` for a model past its limits.
+"""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import OutOfTime
+from flipwise.solver.flips.model.outcome import Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.problem import Problem
+from flipwise.solver.flips.spaces.space import TooLarge
+
+T = TypeVar("T")
+Outcomes = Generator[Outcome, None, None]
+Improve = Callable[[Problem, Outcome, Parameters, Deadline], Outcomes]
+
+TIME_LIMIT, INTERRUPT, SIZE_LIMIT = "time limit", "interrupt", "size limit"
+
+log = logging.getLogger("flipwise.flips")
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: str
+    improve: Improve
+    supports: Callable[[Problem], bool] = lambda problem: not problem.parallel
+
+    def steps(
+        self, problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Generator[Outcome, None, Outcome]:
+        """For a portfolio, as `known = yield from engine.steps(...)`. A size limit ends it."""
+        if known.closed or not self.supports(problem):
+            return known
+        began = time.perf_counter()
+        try:
+            deadline.check()
+            with closing(self.improve(problem, known, parameters, deadline)) as outcomes:
+                for known in outcomes:
+                    yield known
+                    if known.closed:
+                        break
+                    deadline.check()
+        except (TooLarge, MemoryError):
+            yield (known := replace(known, stopped_by=SIZE_LIMIT))
+        finally:
+            log.log(
+                logging.INFO if problem.classes is None else logging.DEBUG,
+                "%s, %d vertices: bound %s, length %s, %.3f s",
+                *(self.name, problem.n, known.bound, known.length, time.perf_counter() - began),
+            )
+        return known
+
+    def run(
+        self,
+        problem: Problem,
+        known: Outcome,
+        parameters: Parameters,
+        deadline: Deadline,
+        watch: Callable[[Outcome], None] = lambda outcome: None,
+    ) -> Outcome:
+        """The last outcome. Its `stopped_by` is None only if it is closed."""
+        why = SIZE_LIMIT
+        try:
+            with closing(self.steps(problem, known, parameters, deadline)) as outcomes:
+                for known in outcomes:
+                    watch(known)
+        except OutOfTime:
+            why = INTERRUPT if deadline.cancelled else TIME_LIMIT
+        return replace(known, stopped_by=None if known.closed else why)
+
+
+def in_turns(
+    works: Iterable[Callable[[Deadline], Iterator[T]]], threads: int, deadline: Deadline
+) -> Generator[tuple[int, T], None, None]:
+    """Advance several generators in turn, and yield each one's place with what it yields.
+
+    With several threads, that many advance at once. Closing this stops and joins them all, and an
+    exception in any of them is raised here.
+    """
+    own = deadline.within()
+    waiting = deque(enumerate(work(own) for work in works))
+    if threads == 1 or len(waiting) == 1:
+        while waiting:
+            at, work = waiting.popleft()
+            if (item := next(work, None)) is not None:
+                waiting.append((at, work))
+                yield at, item
+        return
+    from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+
+    with ThreadPoolExecutor(threads) as pool:
+        running = {pool.submit(next, work, None): (at, work) for at, work in waiting}
+        try:
+            while running:
+                for future in wait(running, 0.1, FIRST_COMPLETED).done:
+                    at, work = running.pop(future)
+                    if (item := future.result()) is not None:
+                        yield at, item
+                        running[pool.submit(next, work, None)] = at, work
+        finally:
+            own.cancel()
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,107 @@
+"""What a bound or an engine is asked: two triangulations of a flip space, and a rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.puzzle import Diagonal
+from flipwise.solver.flips.spaces.polygon import polygon
+from flipwise.solver.flips.spaces.space import FlipSpace
+
+Edges = frozenset[Diagonal]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`wild`, `red` and `white` are the marks of `Position`; the free rule ignores them.
+
+    Two vertices in one of the `classes` may never be joined. The signed rule under one colouring
+    is thus the free rule with the colours as classes. With `parallel`, lengths count steps.
+    """
+
+    space: FlipSpace
+    start: Edges
+    target: Edges
+    rule: Rule = Rule.FREE
+    wild: Edges = frozenset()
+    red: Edges = frozenset()
+    white: Edges = frozenset()
+    forbid: Edges = frozenset()
+    keep: Edges = frozenset()
+    classes: tuple[int, ...] | None = None
+    parallel: bool = False
+
+    @classmethod
+    def at(cls, position: Position, parallel: bool = False) -> "Problem":
+        puzzle = position.puzzle
+        space: FlipSpace = polygon(puzzle.n)
+        if puzzle.points is not None:
+            from flipwise.solver.flips.spaces.points import point_space
+
+            space = point_space(puzzle.points)
+        ends = frozenset(position.board.diagonals), frozenset(puzzle.target)
+        marks = frozenset(position.wild), frozenset(position.red), position.white
+        limits = frozenset(puzzle.forbid), frozenset(puzzle.keep)
+        return cls(space, *ends, position.rule, *marks, *limits, parallel=parallel)
+
+    @property
+    def n(self) -> int:
+        return self.space.n
+
+    @property
+    def missing(self) -> int:
+        """The simplest bound: a flip adds one diagonal, and a step may add them all."""
+        missing = len(self.target - self.start)
+        return min(1, missing) if self.parallel else missing
+
+    @property
+    def constrained(self) -> bool:
+        return bool(self.forbid or self.keep)
+
+    def under(self, classes: Sequence[int] | None) -> "Problem":
+        """The same ends under the free rule, with these classes."""
+        none: Edges = frozenset()
+        classes = None if classes is None else tuple(classes)
+        return replace(self, rule=Rule.FREE, wild=none, red=none, white=none, classes=classes)
+
+    def board(self, diagonals: Edges) -> Board:
+        return Board(self.n, diagonals, self.space.triangles(diagonals))
+
+    @cached_property
+    def demand(self) -> NDArray[np.float32]:
+        """For each triangle, 1 if only the target has it and -1 if only the start does."""
+        space = self.space
+        demand = np.zeros(len(space.corners), np.float32)
+        demand[space.numbers(space.triangles(self.target))] += 1
+        demand[space.numbers(space.triangles(self.start))] -= 1
+        return demand
+
+    @cached_property
+    def closed(self) -> NDArray[np.intp]:
+        """The triangles that `classes`, `forbid` and `keep` rule out."""
+        if self.classes is None and not self.constrained:
+            return np.empty(0, np.intp)
+        a, b, c = self.space.corners.T
+        closed = np.zeros(len(a), bool)
+        if self.classes is not None:
+            x, y, z = np.array(self.classes, np.int16).take(self.space.corners).T
+            closed = (x == y) | (x == z) | (y == z)
+        if self.forbid:
+            keys = [u * self.n + v for u, v in self.forbid]
+            for u, v in ((a, b), (a, c), (b, c)):
+                closed |= np.isin(u.astype(np.int64) * self.n + v, keys)
+        for edge in self.keep:
+            closed |= self.space.crossing(edge)
+        return np.flatnonzero(closed)
+
+    def masked(self, weights: NDArray[np.float32] | NDArray[np.int32]) -> NDArray[np.float32]:
+        """A copy for `FlipSpace.steep`, which leaves out the closed triangles."""
+        masked = weights.astype(np.float32)
+        masked[self.closed] = np.nan
+        return masked
