@@ -28,8 +28,13 @@ def _load() -> None:
     from flipwise.solver.flips.warm import warm_up as load_kernels
 
     load_kernels()
-    for name in (*ROUTES, "correspond_graph"):
+    for name in solver.__all__:
         getattr(solver, name)
+
+
+def _read(request: requests.ReadRequest, deadline: Deadline) -> Iterator[object]:
+    puzzle = solver.read_puzzle(requests.file_content(request.puzzle, request.base64, "puzzle"))
+    yield puzzle.to_json() | {"seed": puzzle.seed, "warnings": list(puzzle.warnings)}
 
 
 def _solve(request: requests.SolveRequest, deadline: Deadline) -> Iterator[object]:
@@ -119,6 +124,7 @@ class Route:
 
 
 ROUTES = {
+    "read": Route(requests.ReadRequest, _read, "A link, save or puzzle file as a plain puzzle"),
     "solve": Route(requests.SolveRequest, _solve, "The shortest permitted flip sequence"),
     "hint": Route(requests.HintRequest, _hint, "The next moves from any position"),
     "verify": Route(requests.VerifyRequest, _verify, "Replay a sequence under a rule"),

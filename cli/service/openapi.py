@@ -12,6 +12,7 @@ from flipwise.cli.service.jobs import ROUTES
 from flipwise.cli.service.replies import JSON, JSON_LINES
 
 _ANSWERS: dict[str, object] = {
+    "read": answers.Puzzle,
     "solve": answers.Solution | answers.Impossible,
     "hint": answers.Hint | answers.Impossible,
     "verify": answers.Verdict,

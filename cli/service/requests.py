@@ -95,6 +95,11 @@ class PuzzleRequest(Request):
         return str(hash(puzzle))
 
 
+class ReadRequest(Request):
+    puzzle: PuzzleValue
+    base64: Base64Flag = False
+
+
 class SolveRequest(PuzzleRequest):
     rule: str = Field(default="maze", description="maze, signed or free.")
     engine: str = Field(default="auto", description="auto, sat, cp or search.")

@@ -17,7 +17,7 @@ from flipwise.cli.service.jobs import ROUTES, warm_up
 from flipwise.cli.service.pool import Pool
 from flipwise.cli.service.settings import Settings
 from flipwise.cli.service.static import FOLDER
-from flipwise.solver import InputError
+from flipwise.solver import InputError, read_puzzle
 from flipwise.solver.flips.hints.memory import forget
 from tests.support import DATA, rows
 
@@ -68,6 +68,15 @@ def test_a_solution_can_be_handed_back(service):
     solution = service.post("solve", puzzle=LINK, rule="signed").json()
     assert service.post("verify", puzzle=LINK, solution=solution).json()["valid"] is True
     assert service.post("correspond", puzzle=LINK, solution=solution).json()["colouring"]
+
+
+def test_a_save_is_read_as_a_plain_puzzle(described):
+    save = json.dumps({"version": 3, "sides": 7, "seed": 42, "moves": [0]})
+    read = described.post("read", puzzle=save).json()
+    assert read == read_puzzle(save).to_json() | {"seed": 42, "warnings": []}
+    assert read["moves"] == read["start"][:1]
+    file = base64.b64encode(save.encode("utf-16")).decode()
+    assert described.post("read", puzzle=file, base64=True).json() == read
 
 
 def test_a_certificate_is_checked(service):
@@ -198,7 +207,7 @@ def test_a_body_that_stalls_gets_408_and_gives_up_its_place():
 
 def test_openapi_describes_every_route(service):
     paths = service.client.get("/openapi.json").json()["paths"]
-    names = ["solve", "hint", "verify", "generate", "colour", "correspond", "triangles"]
+    names = ["read", "solve", "hint", "verify", "generate", "colour", "correspond", "triangles"]
     assert paths.keys() == {"/healthz", *(f"/v1/{name}" for name in names)}
     schema = paths["/v1/solve"]["post"]["requestBody"]["content"]["application/json"]["schema"]
     assert schema["properties"].keys() == {"puzzle", "rule", "engine", "time_limit"}
