@@ -13,10 +13,12 @@ import typer
 from flipwise.cli.console import note
 from flipwise.cli.options import PUZZLE_HELP
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.common.files import read_input, source_name
+from flipwise.solver.common.files import MAX_FILE_BYTES, read_input, source_name
 
 if TYPE_CHECKING:
     from flipwise.solver.flips.model.puzzle import Puzzle
+
+MAX_INSTANCE_BYTES = 128 * 2**20  # an instance may hold hundreds of triangulations
 
 _FILE_NAME = re.compile(r"[\w ./\\~:-]*\.[A-Za-z]{2,5}")
 
@@ -69,7 +71,7 @@ class PuzzleOptions:
         ),
     ] = None
     signs: Annotated[
-        str | None, _typed("--signs", "The signs of the start's triangles ('+0-1-2, -0-2-3').")
+        str | None, _typed("--signs", "The signs of the start's triangles ('0-1-2:+, 0-2-3:-').")
     ] = None
     target_signs: Annotated[str | None, _typed("--target-signs", "The same for the target.")] = None
     forbid: Annotated[str | None, _typed("--forbid", "Edges that no flip may add.")] = None
@@ -98,7 +100,8 @@ class PuzzleOptions:
             if value is not None
         }
         moves = parts.pop("moves", None)
-        document, source = (None, "puzzle") if self.puzzle is None else _document(self.puzzle)
+        limit = MAX_FILE_BYTES if self.pair is None else MAX_INSTANCE_BYTES
+        document, source = _document(self.puzzle, limit)
         puzzle = with_moves(amended_puzzle(document, parts, source), moves or None)
         for warning in puzzle.warnings:
             note(f"flipwise: warning: {warning}")
@@ -129,13 +132,13 @@ def takes_puzzle(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def _document(argument: str) -> tuple[str | bytes, str]:
+def _document(argument: str | None, limit: int) -> tuple[str | bytes | None, str]:
     """PUZZLE itself or the file that it names, and what messages call it."""
     from flipwise.solver.flips.reading.puzzles import is_document
 
-    if not os.path.exists(argument) and is_document(argument):
+    if argument is None or (not os.path.exists(argument) and is_document(argument)):
         return argument, "puzzle"
-    return read_input(argument), source_name(argument)
+    return read_input(argument, limit), source_name(argument)
 
 
 def _text(value: str) -> str:

@@ -46,7 +46,7 @@ CASES = {
     "nesting": ("solve {}", lambda: '{"start": ' + "[" * 10**6, "64"),
     "digits": ("solve {}", lambda: '{"n": ' + "9" * 10**6 + "}", "digits"),
     "vertices": ("solve {}", lambda: json.dumps(fan(5001)), "5,000"),
-    "link": ("solve {}", lambda: LINK + "&x=" + "y" * 10**6, "10,000"),
+    "link": ("solve {}", lambda: LINK + "&x=" + "y" * 10**6, "200,000"),
     "saved moves": (
         "hint {}",
         lambda: json.dumps({"version": 3, "sides": 9, "seed": 1, "moves": [0] * 10_001}),

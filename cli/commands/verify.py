@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flipwise.cli.console import Exit, plural, print_json
-from flipwise.cli.options import JsonOption
+from flipwise.cli.console import Exit, note, plural, print_json
+from flipwise.cli.options import JsonOption, TimeLimitOption
 from flipwise.cli.puzzle_input import PuzzleOptions, takes_puzzle
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.common.files import read_input
+from flipwise.solver.common.files import MAX_FILE_BYTES, read_input
 from flipwise.solver.flips.model.choices import Rule
 
 if TYPE_CHECKING:
@@ -36,27 +37,37 @@ def command(
     ] = None,
     rule: Annotated[
         Rule | None,
-        typer.Option(case_sensitive=False, help="By default the solution's own, or else maze."),
+        typer.Option(case_sensitive=False, help="By default the solution's, or else the puzzle's."),
     ] = None,
     certificate: Annotated[
         str | None, typer.Option(metavar="FILE", help="Check this evidence for a lower bound too.")
     ] = None,
+    parallel: Annotated[
+        bool, typer.Option("--parallel", help="Take each line of typed moves for one step.")
+    ] = False,
+    time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
     as_json: JsonOption = False,
 ) -> None:
     """Replay a sequence, and name the first move that is not permitted."""
+    from flipwise.solver.flips.reading.moves import MAX_LONG_BYTES, MAX_MOVES, move_limit
     from flipwise.solver.flips.verify import MAX_CERTIFICATE_BYTES, verify
 
-    if solution is None and puzzle.start is not None:
+    if solution is None and puzzle.start is not None and puzzle.target is not None:
         puzzle, solution = replace(puzzle, puzzle=None), puzzle.puzzle
     if solution is None:
         raise InputError("give a puzzle and a solution: flipwise verify PUZZLE SOLUTION")
     if [puzzle.puzzle, solution, certificate].count("-") > 1:
         raise InputError("only one input can come from standard input")
     given = puzzle.load()
-    typed = _TYPED.search(solution)
-    sequence = solution if typed and not os.path.exists(solution) else read_input(solution)
+    typed = _TYPED.search(solution) and not os.path.exists(solution)
+    limit = MAX_LONG_BYTES if move_limit(given) > MAX_MOVES else MAX_FILE_BYTES
+    sequence = solution if typed else read_input(solution, limit)
     evidence = None if certificate is None else read_input(certificate, MAX_CERTIFICATE_BYTES)
-    result = verify(given, sequence, rule=rule, certificate=evidence)
+    result = verify(
+        given, sequence, rule=rule, certificate=evidence, parallel=parallel, time_limit=time_limit
+    )
+    for warning in result.warnings[len(given.warnings) :]:
+        note(f"flipwise: warning: {warning}")
     if as_json:
         print_json(result.to_json())
     else:
@@ -70,7 +81,8 @@ def _prose(result: "Verdict") -> str:
         return f"Move {result.move} is not permitted under the {result.rule} rule: {result.reason}."
     if not result.valid:
         return f"Not valid: {result.reason}."
-    valid = f"Valid: {plural(result.length, 'flip')} to the target under the {result.rule} rule."
+    length = plural(result.length, "parallel step" if result.parallel else "flip")
+    valid = f"Valid: {length} to the target under the {result.rule} rule."
     if result.lower_bound is None:
         return valid
     if result.optimal:

@@ -1,18 +1,19 @@
 """Judge anyone's flip sequence, and a certificate that comes with it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import decode, parse_json
 from flipwise.solver.flips.checking.replay import Replay, replay, sign_of
 from flipwise.solver.flips.model.choices import Rule, choose
 from flipwise.solver.flips.model.position import Position
-from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Puzzle, polygon_sides, triangles
+from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Puzzle
 from flipwise.solver.flips.model.solution import Solution
-from flipwise.solver.flips.reading.documents import versioned
-from flipwise.solver.flips.reading.moves import Move, read_moves
+from flipwise.solver.flips.reading.documents import read_certificate
+from flipwise.solver.flips.reading.moves import Move, Sequence, read_moves
 from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
+from flipwise.solver.flips.reading.signs import placed, read_signs
 
 MAX_CERTIFICATE_BYTES = 256 * 2**20
 
@@ -22,11 +23,13 @@ class Verdict:
     """`move` is the first move that is not permitted, from 1, where a move is to blame."""
 
     rule: Rule
-    length: int
+    length: int  # of flips, or of steps where they are parallel
     reason: str | None = None
     move: int | None = None
     colouring: tuple[int, ...] | None = None
     lower_bound: int | None = None  # what the certificate proves
+    parallel: bool = False
+    warnings: tuple[str, ...] = ()
 
     @property
     def valid(self) -> bool:
@@ -37,7 +40,8 @@ class Verdict:
         """Whether a certificate proves the sequence shortest."""
         return self.valid and self.lower_bound == self.length
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
+        where_true = {"parallel": self.parallel, "warnings": list(self.warnings)}
         return {
             "format_version": FORMAT_VERSION,
             "rule": str(self.rule),
@@ -48,7 +52,7 @@ class Verdict:
             "colouring": self.colouring and list(self.colouring),
             "lower_bound": self.lower_bound,
             "optimal": self.optimal,
-        }
+        } | {key: value for key, value in where_true.items() if value}
 
 
 def verify(
@@ -56,38 +60,59 @@ def verify(
     solution: object,
     *,
     rule: Rule | str | None = None,
-    certificate: dict[str, Any] | str | bytes | None = None,
+    certificate: Mapping[str, object] | str | bytes | None = None,
+    parallel: bool = False,
+    time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT,
 ) -> Verdict:
     """Replay a `Solution`, its JSON, a list of flips or typed moves, from the puzzle's position.
 
-    Without `rule`, the solution's own applies, and otherwise the maze rule.
+    Without `rule`, the solution's own applies, and otherwise the puzzle's. With `parallel`, each
+    line or inner list is a step, though the solution does not say so. Raises `OutOfTime`.
     """
-    puzzle = read_puzzle(puzzle)
-    given = read_moves(solution.to_json() if isinstance(solution, Solution) else solution, puzzle)
-    rule = choose(Rule, rule or given.claims.get("rule") or Rule.MAZE)
-    position = Position.after_moves(puzzle, rule)  # illegal moves of its own are bad input
-    if isinstance(solution, str | bytes) and not position.won and not decode(solution).strip():
-        raise InputError("the solution is empty")
-    result = replay(puzzle, given.moves, rule)
-    verdict = Verdict(rule, len(given.moves), result.reason, result.move, result.colouring)
-    if rule is Rule.MAZE and (late := _after_the_win(position, given.moves[: result.move])):
-        return Verdict(rule, verdict.length, "it comes after the game was won", late)
-    if verdict.valid:
-        verdict = replace(verdict, reason=_false_claim(puzzle, rule, result, given.claims))
+    deadline, puzzle = Deadline.of(time_limit), read_puzzle(puzzle)
+    solution = solution.to_json() if isinstance(solution, Solution) else solution
+    given = read_moves(solution, puzzle, parallel=parallel, deadline=deadline)
+    rule, doubts = _rule(puzzle, given, rule)
+    verdict = replace(
+        _replayed(puzzle, given, rule, deadline),
+        parallel=given.steps is not None,
+        warnings=(*puzzle.warnings, *given.warnings, *doubts),
+    )
     if certificate is None or not verdict.valid:
         return verdict
     from flipwise.solver.flips.checking.certificate import check_certificate
-    from flipwise.solver.flips.checking.evidence import Rejected
+    from flipwise.solver.flips.checking.rejection import Rejected
 
-    if isinstance(certificate, str | bytes):
-        certificate = parse_json(certificate, "the certificate")
-    if not isinstance(certificate, dict):
-        raise InputError(f"the certificate must be a JSON object, not {quote(certificate)}")
     try:
-        bound = check_certificate(puzzle, rule, versioned(certificate, "the certificate"))
+        bound = check_certificate(puzzle, rule, read_certificate(certificate))
     except Rejected as error:
         return replace(verdict, reason=f"the certificate is rejected: {error}")
     return replace(verdict, lower_bound=bound)
+
+
+def _rule(puzzle: Puzzle, given: Sequence, asked: Rule | str | None) -> tuple[Rule, list[str]]:
+    """The rule to judge by, and a warning where the solution overrules the puzzle."""
+    own = None if asked or not given.claims.get("rule") else choose(Rule, given.claims["rule"])
+    implied = None if given.steps is None or puzzle.rule else Rule.FREE
+    rule = puzzle.rule_for(asked or own or implied)
+    if given.steps is not None and rule is not Rule.FREE:
+        raise InputError(f"parallel steps are defined for the free rule, not the {rule} rule")
+    if own is None or puzzle.rule in (None, own):
+        return rule, []
+    return rule, [f"the puzzle names the {puzzle.rule} rule, but the solution's {own} rule applies"]
+
+
+def _replayed(puzzle: Puzzle, given: Sequence, rule: Rule, deadline: Deadline) -> Verdict:
+    position = Position.after_moves(puzzle, rule)  # illegal moves of its own are bad input
+    if given.blank and not position.won:
+        raise InputError("the solution is empty")
+    result = replay(puzzle, given.moves, rule, given.steps, deadline=deadline)
+    if rule is Rule.MAZE and (late := _after_the_win(position, given.moves[: result.move])):
+        return Verdict(rule, given.length, "it comes after the game was won", late)
+    reason = result.reason or _false_count(puzzle, given, result, deadline)
+    if reason is None and rule is Rule.SIGNED:
+        reason = _false_signs(puzzle, given, result, deadline)
+    return Verdict(rule, given.length, reason, result.move, result.colouring)
 
 
 def _after_the_win(position: Position, moves: list[Move]) -> int | None:
@@ -100,26 +125,46 @@ def _after_the_win(position: Position, moves: list[Move]) -> int | None:
     return None
 
 
-def _false_claim(puzzle: Puzzle, rule: Rule, result: Replay, claims: dict[str, Any]) -> str | None:
-    """What is untrue in a solution's other keys, if anything."""
-    length = len(result.flips) - len(puzzle.moves)
+def _false_count(puzzle: Puzzle, given: Sequence, result: Replay, deadline: Deadline) -> str | None:
+    """What is untrue in a solution's `length`, or in the `flips` beside its `steps`."""
+    claims, length = given.claims, given.length
     if claims.get("length") not in (None, length, str(length)):
-        return f"the solution gives its length as {quote(claims['length'])}, but has {length} flips"
-    colours = claims.get("colouring")
-    if colours is None or rule is not Rule.SIGNED:
+        has = f"has {length} {'flips' if given.steps is None else 'steps'}"
+        return f"the solution gives its length as {quote(claims['length'])}, but {has}"
+    if claims.get("steps") is None or claims.get("flips") is None:
         return None
-    edges = (*polygon_sides(puzzle.n), *puzzle.start, *(flip.add for flip in result.flips))
-    if not isinstance(colours, list) or len(colours) != puzzle.n:
-        return f"the solution's colouring does not list {puzzle.n} colours"
-    if any(type(colour) is not int or not 0 <= colour < 4 for colour in colours):
-        return "the solution's colouring has a colour other than 0 to 3"
-    if clash := next(((a, b) for a, b in edges if colours[a] == colours[b]), None):
-        return f"the solution's colouring gives both ends of {puzzle.label(clash)} one colour"
-    signs = [
-        {"triangle": [v + puzzle.base for v in t], "sign": sign_of([colours[v] for v in t])}
-        for t in triangles(puzzle.n, puzzle.start)
-    ]
-    opposite = [entry | {"sign": -entry["sign"]} for entry in signs]  # type: ignore[operator]
-    if claims.get("signs") not in (None, signs, opposite):
-        return "the solution's signs are not those of its colouring"
+    listed = read_moves(claims["flips"], puzzle, "the solution's flips", deadline=deadline).moves
+    made = result.flips[len(puzzle.moves) :]
+    same = all(
+        move in (flip, (flip.remove, None)) for move, flip in zip(listed, made, strict=False)
+    )
+    if same and len(listed) == len(made):
+        return None
+    return "the solution's flips are not those of its steps, in order"
+
+
+def _false_signs(puzzle: Puzzle, given: Sequence, result: Replay, deadline: Deadline) -> str | None:
+    """What is untrue in a solution's `colouring` and `signs`."""
+    colours, triangles = given.claims.get("colouring"), puzzle.triangles(puzzle.origin)
+    possible = []
+    if colours is not None:
+        if not isinstance(colours, list) or len(colours) != puzzle.n:
+            return f"the solution's colouring does not list {puzzle.n} colours"
+        if any(type(colour) is not int or not 0 <= colour < 4 for colour in colours):
+            return "the solution's colouring has a colour other than 0 to 3"
+        edges = (*puzzle.sides, *puzzle.origin, *(flip.add for flip in result.flips))
+        if clash := next(((a, b) for a, b in edges if colours[a] == colours[b]), None):
+            return f"the solution's colouring gives both ends of {puzzle.label(clash)} one colour"
+        possible = [{t: s * sign_of([colours[v] for v in t]) for t in triangles} for s in (1, -1)]
+    if given.claims.get("signs") is not None:
+        entries = read_signs(given.claims["signs"], "the solution's signs")
+        signs = placed(entries, "the solution's signs", triangles, puzzle.base)
+        if sorted(t for t, _ in signs) != triangles:
+            return "the solution's signs are not one for each triangle that it starts from"
+        if possible and dict(signs) not in possible:
+            return "the solution's signs are not those of its colouring"
+        possible = [dict(signs)]
+    tried = [replay(puzzle, given.moves, Rule.SIGNED, signs=s, deadline=deadline) for s in possible]
+    if tried and all(attempt.reason for attempt in tried):
+        return f"with the solution's own signs, {tried[0].reason}"
     return None

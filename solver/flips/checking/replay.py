@@ -5,10 +5,11 @@ under the signed rule, and the game's three colours under the maze rule. It has 
 convexity.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, combinations
 
+from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Puzzle, Triangle
 
@@ -34,18 +35,28 @@ def replay(
     moves: Iterable[tuple[Diagonal, Diagonal | None]],
     rule: Rule,
     steps: Sequence[int] | None = None,
+    *,
+    signs: Mapping[Triangle, int] | None = None,
+    deadline: Deadline | None = None,
 ) -> Replay:
     """Play the puzzle's own moves and then these, which are numbered from 1.
 
-    `steps` says how many of the moves each parallel step takes.
+    `steps` says how many of the moves each parallel step takes. `signs` are starting signs that
+    the moves are held to.
     """
     moves = list(moves)
     if steps is not None and (sum(steps) != len(moves) or min(steps, default=0) < 0):
         return Replay(f"the steps hold {sum(steps)} flips, but there are {len(moves)}")
     openers = range(1, len(moves) + 1) if steps is None else set(accumulate(steps, initial=1))
     game = _Game(puzzle, rule)
+    for triangle, sign in (signs or {}).items():
+        if game.signs is None or not game.signs.fix(triangle, sign):
+            return Replay(f"the triangle {puzzle.label(triangle)} has a sign that the puzzle bars")
+    game.signs_known |= bool(signs)
     played = [*((diagonal, None) for diagonal in puzzle.moves), *moves]
     for number, (remove, claimed) in enumerate(played, 1 - len(puzzle.moves)):
+        if deadline is not None and number % 1024 == 0:
+            deadline.check()
         if number < 1 or number in openers:
             game.made_in_step.clear()
         try:
@@ -54,8 +65,8 @@ def replay(
             return Replay(str(refusal), number)
     if (shortfall := game.shortfall()) or game.signs is None:
         return Replay(shortfall, board=game.colours, flips=game.flips)
-    signs = game.signs.starting()
-    return Replay(None, None, signs, colouring_of(puzzle.n, signs), game.colours, game.flips)
+    found = game.signs.starting()
+    return Replay(None, None, found, colouring_of(puzzle.n, found), game.colours, game.flips)
 
 
 class _Signs:
@@ -112,6 +123,7 @@ class _Game:
         self.reddened_by: dict[Diagonal, Diagonal] = {}
         self.made_in_step: dict[Triangle, Diagonal] = {}
         self.flips: list[Flip] = []
+        self.signs_known = puzzle.signs is not None
         self.signs = None if rule is Rule.FREE else self._first_signs(start)
 
     def _first_signs(self, start: list[Triangle]) -> _Signs:
@@ -143,7 +155,7 @@ class _Game:
         if self.signs is not None and not self.signs.flip(old, new):
             if self.rule is Rule.SIGNED:
                 why = ", whichever starting signs permit the earlier moves"
-                why = "" if self.puzzle.signs else why
+                why = "" if self.signs_known else why
                 raise _NotPermitted(
                     f"the triangles beside {label(remove)} have opposite signs{why}"
                 )

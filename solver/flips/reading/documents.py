@@ -1,12 +1,15 @@
 """What puzzles, solutions and certificates have in common as JSON documents."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import fold_keys, parse_json, whole_number
 from flipwise.solver.flips.model.point_set import exact_decimal
 from flipwise.solver.flips.model.puzzle import FORMAT_VERSION
+
+Record = dict[str, Any]  # a JSON object as a user wrote it: each value is checked where it is read
 
 _OBJECT = re.compile(r"^[ \t]*+\{(?!\s*+[0-9(\[{])", re.MULTILINE)
 _NEXT_OBJECT = re.compile(r"\}[ \t]*+\n\n*+\{")
@@ -18,7 +21,7 @@ _QUOTED = re.compile(
 _LIKE_DATA = re.compile(r"(?<![0-9-])[0-9]++-[0-9]++(?!-)|\bseed=|\([0-9]++, *+[0-9]++\)")
 
 
-def json_object(text: str, source: str, warnings: list[str]) -> Any:
+def json_object(text: str, source: str, warnings: list[str]) -> Record | None:
     """The JSON object in this text, in quotes or below title lines. None if no line opens one."""
     if quoted := _QUOTED.fullmatch(text):
         escaped = re.match(r'\{(?:\s|\\[nrt])*+\\"', quoted[1])
@@ -37,7 +40,16 @@ def json_object(text: str, source: str, warnings: list[str]) -> Any:
         if _LIKE_DATA.search(words) and not words.lstrip().startswith(("#", "//")):
             warnings.append(skipped(f"{source}, line {number}", words, "a title above the JSON"))
             break
-    return parse_json("\n" * title.count("\n") + body, source, exact_decimal)
+    return dict(parse_json("\n" * title.count("\n") + body, source, exact_decimal))
+
+
+def read_certificate(value: object) -> Record:
+    """A certificate's keys, from a dict or a file's content. Nothing in them is checked yet."""
+    if isinstance(value, str | bytes):
+        value = parse_json(value, "the certificate")
+    if not isinstance(value, Mapping):
+        raise InputError(f"the certificate must be a JSON object, not {quote(value)}")
+    return versioned(dict(value), "the certificate")
 
 
 def skipped(where: str, line: str, what: str) -> str:
@@ -45,7 +57,7 @@ def skipped(where: str, line: str, what: str) -> str:
     return f"{where}: {quote(line.strip())} was skipped as {what}"
 
 
-def versioned(record: dict[Any, Any], source: str) -> dict[str, Any]:
+def versioned(record: Record, source: str) -> Record:
     """The record with its keys folded, unless a later release wrote it."""
     record = fold_keys(record, source)
     version = whole_number(record.get("format_version", 1), f"{source}: format_version")

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeGuard
+from typing import NamedTuple, TypeGuard
 
+from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode, fold_keys, near_misses, parse_json
 from flipwise.solver.flips.model.board import Board
 from flipwise.solver.flips.model.puzzle import MAX_MOVES, Diagonal, Flip, Puzzle, ordered
-from flipwise.solver.flips.reading.documents import json_object, plain, versioned
+from flipwise.solver.flips.reading.documents import Record, json_object, plain, versioned
 from flipwise.solver.flips.reading.pairs import one_pair
 from flipwise.solver.flips.reading.saves import read_save
 from flipwise.solver.flips.reading.typed_moves import typed_moves
 
-MAX_POINT_SET_MOVES = 2_000_000
+MAX_LONG_MOVES = 2_000_000
+MAX_LONG_BYTES = 256 * 2**20
 CGSHOP_SOLUTION = "CGSHOP2026_Solution"
 
 _KEYS = ("flips", "moves", "steps", "rule", "length", "signs", "colouring", "format_version")
@@ -32,25 +34,36 @@ class Move(NamedTuple):
 @dataclass(frozen=True)
 class Sequence:
     moves: list[Move]
-    claims: dict[str, Any] = field(default_factory=dict)  # a solution's other keys
+    claims: Record = field(default_factory=dict)  # a solution's other keys
     steps: list[int] | None = None  # for parallel flips, how many of the moves each step takes
     warnings: tuple[str, ...] = ()
+    blank: bool = False  # whether it was read from nothing but white space
+
+    @property
+    def length(self) -> int:
+        return len(self.moves if self.steps is None else self.steps)
 
 
 def read_moves(
-    value: object, puzzle: Puzzle, source: str = "solution", *, parallel: bool = False
+    value: object,
+    puzzle: Puzzle,
+    source: str = "solution",
+    *,
+    parallel: bool = False,
+    deadline: Deadline | None = None,
 ) -> Sequence:
     """Moves in the puzzle's numbering. Whether they can be played is for the caller to find.
 
     With `parallel`, each line of text or inner list is a step, whether or not the input says so.
     """
-    warnings: list[str] = []
+    warnings, deadline = list[str](), deadline or Deadline()
     if isinstance(value, str | bytes):
-        text = decode(value, source)
+        if not (text := decode(value, source)).strip() and len(text) <= MAX_MOVES:
+            return Sequence([], steps=[] if parallel else None, blank=True)
         value = json_object(text, source, warnings)
         if value is None:
             value = parse_json(text, source) if _JSON_LIST.match(text) else text
-    claims: dict[str, Any] = {}
+    claims: Record = {}
     if isinstance(value, dict):
         claims = versioned(value, source)
         if "sides" in claims:
@@ -66,21 +79,22 @@ def read_moves(
             warnings.append(f'{source}: "moves" is ignored beside "{keys[0]}"')
         value, parallel = claims[keys[0]], parallel or keys[0] == "steps"
     if isinstance(value, str):
-        typed = typed_moves(value, source, move_limit(puzzle))
+        typed = typed_moves(value, source, move_limit(puzzle), deadline)
         claims, parallel = typed.claims | claims, parallel or typed.parallel
         value = typed.lines if parallel else [move for line in typed.lines for move in line]
         warnings += typed.warnings
     if not isinstance(value := plain(value), list | tuple):
         raise InputError(f"{source} must be a list of flips, not {quote(value)}")
     if not parallel:
-        return Sequence(_moves(value, puzzle, source), claims, None, tuple(warnings))
+        return Sequence(_moves(value, puzzle, source, deadline), claims, None, tuple(warnings))
     steps = [step if _is_step(step) else [step] for step in map(plain, value)]
-    moves = _moves([move for step in steps for move in step], puzzle, source)
+    moves = _moves([move for step in steps for move in step], puzzle, source, deadline)
     return Sequence(moves, claims, list(map(len, steps)), tuple(warnings))
 
 
 def move_limit(puzzle: Puzzle) -> int:
-    return MAX_MOVES if puzzle.points is None else MAX_POINT_SET_MOVES
+    """On points, and under given signs, even a shortest sequence can be quadratic."""
+    return max(MAX_MOVES, min(puzzle.n**2, MAX_LONG_MOVES))
 
 
 def _is_step(item: object) -> TypeGuard[list[object] | tuple[object, ...]]:
@@ -90,7 +104,9 @@ def _is_step(item: object) -> TypeGuard[list[object] | tuple[object, ...]]:
     return not item or not isinstance(plain(item[0]), int | float)
 
 
-def _moves(items: Collection[object], puzzle: Puzzle, source: str) -> list[Move]:
+def _moves(
+    items: Collection[object], puzzle: Puzzle, source: str, deadline: Deadline
+) -> list[Move]:
     if len(items) > (limit := move_limit(puzzle)):
         raise InputError(f"{source}: {len(items):,} moves are past the limit of {limit:,}")
     # A polygon's puzzle that names neither vertex 0 nor vertex n may be meant in either numbering.
@@ -98,18 +114,20 @@ def _moves(items: Collection[object], puzzle: Puzzle, source: str) -> list[Move]
     either = puzzle.points is None and puzzle.base == 0 and all(a for a, _ in named)
 
     def diagonal(item: object, where: str) -> Diagonal:
-        ends = one_pair(item, where)
-        return ordered(*(0 if either and v == puzzle.n else v - puzzle.base for v in ends))
+        a, b = sorted(one_pair(item, where))
+        return ordered(0, a) if either and b == puzzle.n else (a - puzzle.base, b - puzzle.base)
 
     moves = []
     for number, item in enumerate(items, 1):
+        if number % 1024 == 0:
+            deadline.check()
         where = f"{source}, move {number}"
         remove, add = _halves(item, where)
         moves.append(Move(diagonal(remove, where), None if add is None else diagonal(add, where)))
     return moves
 
 
-def _through_centre(solution: dict[str, Any], puzzle: Puzzle, source: str) -> Sequence:
+def _through_centre(solution: Record, puzzle: Puzzle, source: str) -> Sequence:
     """A CG:SHOP solution leads each triangulation to one centre. The target's way is reversed."""
     instance, ways = puzzle.instance, solution.get("flips")
     if instance is None or solution.get("instance_uid") != instance.uid:
@@ -128,7 +146,7 @@ def _through_centre(solution: dict[str, Any], puzzle: Puzzle, source: str) -> Se
     return Sequence([*there.moves, *reversed(undone)], {}, steps)
 
 
-def _saved(save: dict[str, Any], puzzle: Puzzle, source: str) -> Sequence:
+def _saved(save: Record, puzzle: Puzzle, source: str) -> Sequence:
     game = read_save(save, source)
     if (set(game.start), set(game.target)) != (set(puzzle.start), set(puzzle.target)):
         raise InputError(f"{source} is a saved game of another puzzle")

@@ -11,10 +11,9 @@ _NUMBER = r"[0-9]{1,9}+(?:\.0++(?![0-9]))?+"
 _ENDS = rf"({_NUMBER})[\"']?+(?:\s*+[{DASHES},;:/|]\s*+|\s++)[\"']?+({_NUMBER})"
 _PAIR = re.compile(_ENDS)
 _BETWEEN = re.compile(r"(?:[\s,;|()\[\]{}\"']++|\.(?!\S)|\b(?:and|then)\b)*+")
-_MAX_PAIRS = 2 * MAX_MOVES  # a move may name the new diagonal too
 
 
-def typed_pairs(text: str, where: str) -> list[tuple[int, int]]:
+def typed_pairs(text: str, where: str, limit: int = MAX_MOVES) -> list[tuple[int, int]]:
     pairs = []
     at = 0
     while (at := _skip(text, at)) < len(text):
@@ -28,8 +27,8 @@ def typed_pairs(text: str, where: str) -> list[tuple[int, int]]:
             )
         pairs.append((int(float(pair[1])), int(float(pair[2]))))
         at = pair.end()
-        if len(pairs) > _MAX_PAIRS:
-            raise InputError(f"{where} has more diagonals than the limit of {MAX_MOVES:,}")
+        if len(pairs) > 2 * limit:  # a move may name the new diagonal too
+            raise InputError(f"{where} has more diagonals than the limit of {limit:,}")
     return pairs
 
 
@@ -44,7 +43,7 @@ def pairs_from(value: object, where: str) -> list[tuple[int, int]]:
         return typed_pairs(value, where)
     if not isinstance(value := plain(value), list | tuple):
         raise InputError(f"{where} must be a list of diagonals like [[0, 2]], not {quote(value)}")
-    if len(value) > _MAX_PAIRS:
+    if len(value) > MAX_MOVES:
         raise InputError(f"{where} has more diagonals than the limit of {MAX_MOVES:,}")
     return [one_pair(item, where) for item in value]
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import fold_keys, whole_number
@@ -11,7 +10,7 @@ from flipwise.solver.flips.model.delaunay import delaunay, delaunay_tie
 from flipwise.solver.flips.model.geometry import MAX_POINTS
 from flipwise.solver.flips.model.point_set import PointSet, coordinate
 from flipwise.solver.flips.model.puzzle import Diagonal, Instance, Puzzle, ordered
-from flipwise.solver.flips.reading.documents import json_object, plain
+from flipwise.solver.flips.reading.documents import Record, json_object, plain
 from flipwise.solver.flips.reading.pairs import DASHES
 from flipwise.solver.flips.reading.tables import (
     COUNTERS,
@@ -29,11 +28,11 @@ _JOINED = re.compile(rf"[0-9]++(?: *+[{DASHES}] *+[0-9]++)++")
 Cells = list[tuple[int, ...]]  # edges or triangles, in the user's numbering
 
 
-def has_points(record: dict[str, Any]) -> bool:
+def has_points(record: Record) -> bool:
     return any(record.get(key) is not None for key in ("points", "points_x", "triangulations"))
 
 
-def point_set_puzzle(record: dict[str, Any], source: str, warnings: list[str]) -> Puzzle:
+def point_set_puzzle(record: Record, source: str, warnings: list[str]) -> Puzzle:
     """The points and the two ends. An end may be `delaunay`, or one of an instance's by number."""
     if isinstance(record.get("points"), str) and (
         document := json_object(record["points"], "points", warnings)
@@ -60,7 +59,7 @@ def point_set_puzzle(record: dict[str, Any], source: str, warnings: list[str]) -
     return puzzle
 
 
-def _coordinates(record: dict[str, Any], source: str, warnings: list[str]) -> Sequence[object]:
+def _coordinates(record: Record, source: str, warnings: list[str]) -> Sequence[object]:
     if record.get("points") is None:
         xs, ys = plain(record.get("points_x")), plain(record.get("points_y"))
         if not isinstance(xs, list | tuple) or not isinstance(ys, list | tuple):
@@ -118,7 +117,7 @@ def _check_numbering(header: list[str], rows: list[Row]) -> None:
                 )
 
 
-def _ends(record: dict[str, Any], source: str) -> tuple[dict[str, object], Instance | None]:
+def _ends(record: Record, source: str) -> tuple[dict[str, object], Instance | None]:
     """The start and the target, which `start` and `target` give or else `pair` chooses."""
     ends: dict[str, object] = {name: record.get(name) for name in ("start", "target")}
     listed, pair = plain(record.get("triangulations")), plain(record.get("pair"))

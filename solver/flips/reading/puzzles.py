@@ -4,15 +4,14 @@ Every form first becomes a *record*: a dict with the keys of a JSON puzzle.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode, fold_keys, near_misses, parse_json
 from flipwise.solver.flips.model.board import Board
 from flipwise.solver.flips.model.puzzle import Diagonal, Puzzle, Snapshot, polygon_size
-from flipwise.solver.flips.reading.documents import json_object, versioned
+from flipwise.solver.flips.reading.documents import Record, json_object, versioned
 from flipwise.solver.flips.reading.links import is_link, link_record
 from flipwise.solver.flips.reading.moves import Move, read_moves
 from flipwise.solver.flips.reading.pairs import pairs_from
@@ -22,7 +21,7 @@ from flipwise.solver.flips.reading.signs import placed, read_signs
 from flipwise.solver.flips.reading.tables import without_headings
 from flipwise.solver.flips.reading.trees import are_trees, read_trees
 
-PuzzleLike = Puzzle | dict[str, Any] | str | bytes
+PuzzleLike = Puzzle | Record | str | bytes
 
 _LINK = "the link"
 _EDGE_KEYS = ("position", "red", "forbid", "keep")
@@ -55,7 +54,7 @@ def is_document(text: str) -> bool:
     return is_link(text) or bool(re.match(r"[\s<\u00b7\u2190'\"`\u2018\u201c]*+\{", text))
 
 
-def amended_puzzle(document: str | bytes | None, typed: Mapping[str, Any], source: str) -> Puzzle:
+def amended_puzzle(document: str | bytes | None, typed: Record, source: str) -> Puzzle:
     """A document's puzzle with parts typed beside it, which are text already decoded.
 
     `forbid` and `keep` add to the document's. Any other part replaces its own.
@@ -104,7 +103,7 @@ def _check_results(puzzle: Puzzle, moves: list[Move]) -> None:
             )
 
 
-def _record(value: object, source: str, warnings: list[str]) -> tuple[dict[str, Any], str]:
+def _record(value: object, source: str, warnings: list[str]) -> tuple[Record, str]:
     """The record, and what messages call it."""
     if isinstance(value, str | bytes):
         text = decode(value, source)
@@ -121,12 +120,15 @@ def _record(value: object, source: str, warnings: list[str]) -> tuple[dict[str, 
             return _record(value, source, warnings)
     if not isinstance(value, dict):
         raise InputError(f"{source} must be a JSON object or a game link, not {quote(value)}")
-    record = versioned(value, source)
+    record = {  # from Python, a part may be the content of a file of its own
+        key: decode(part, key) if key in _KEYS and isinstance(part, str | bytes) else part
+        for key, part in versioned(value, source).items()
+    }
     warnings += near_misses(record, _KEYS, source)
     return record, source
 
 
-def _from_record(record: dict[str, Any], source: str, warnings: list[str]) -> Puzzle:
+def _from_record(record: Record, source: str, warnings: list[str]) -> Puzzle:
     _refuse_misplaced(record, source)
     record = _with_flat_position(record, warnings)
     edges = {k: _pairs(record[k], k, warnings) for k in _EDGE_KEYS if record.get(k) is not None}
@@ -139,7 +141,7 @@ def _from_record(record: dict[str, Any], source: str, warnings: list[str]) -> Pu
     named |= {v for entries in signs.values() for triangle, _ in entries for v in triangle or ()}
     puzzle, moves = _ends(record, source, named, warnings)
     base = puzzle.base
-    parts: dict[str, Any] = {name: _from_zero(pairs, base) for name, pairs in edges.items()}
+    parts: Record = {name: _from_zero(pairs, base) for name, pairs in edges.items()}
     red = parts.pop("red", ())
     if "position" in parts:
         if puzzle.moves:
@@ -157,7 +159,7 @@ def _from_record(record: dict[str, Any], source: str, warnings: list[str]) -> Pu
     return with_moves(puzzle, moves)
 
 
-def _refuse_misplaced(record: dict[str, Any], source: str) -> None:
+def _refuse_misplaced(record: Record, source: str) -> None:
     """Keys that would change the answer, but cannot be honoured where they stand."""
     if record.get("parallel") is True:
         raise InputError(f'{source}: "parallel" is no part of a puzzle; ask with --parallel')
@@ -171,7 +173,7 @@ def _refuse_misplaced(record: dict[str, Any], source: str) -> None:
         raise InputError(f"{source}: slots are moves of a puzzle that is given by n and seed")
 
 
-def _with_flat_position(record: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
+def _with_flat_position(record: Record, warnings: list[str]) -> Record:
     """The record with `position` as a list of diagonals, and `red` beside it."""
     position = record.get("position")
     if isinstance(position, str):
@@ -191,7 +193,7 @@ def _with_flat_position(record: dict[str, Any], warnings: list[str]) -> dict[str
 
 
 def _ends(
-    record: dict[str, Any], source: str, named: set[int], warnings: list[str]
+    record: Record, source: str, named: set[int], warnings: list[str]
 ) -> tuple[Puzzle, object]:
     """The bare puzzle, and the moves still to be read. `named` are vertices given elsewhere."""
     moves = record.get("moves")

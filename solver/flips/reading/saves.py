@@ -1,7 +1,6 @@
 """The puzzles and saved games of the Triangulation Maze."""
 
 from dataclasses import replace
-from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import whole_number
@@ -9,12 +8,13 @@ from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.game import GAME_SIZES, SEEDS, game_puzzle
 from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.model.puzzle import Puzzle
+from flipwise.solver.flips.reading.documents import Record
 
 SAVE_VERSION = 3
 MAX_SAVED_MOVES = 10_000
 
 
-def read_save(save: dict[str, Any], source: str) -> Puzzle:
+def read_save(save: Record, source: str) -> Puzzle:
     for key in ("version", "sides", "seed"):
         if key not in save:
             raise InputError(f"{source}: the saved game has no {quote(key)}")

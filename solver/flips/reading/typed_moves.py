@@ -7,6 +7,7 @@ in it must count as moves, and be refused. Prose that stands where a move might 
 import re
 from dataclasses import dataclass, field
 
+from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import CELL_ERROR
 from flipwise.solver.flips.reading.documents import skipped
@@ -55,7 +56,7 @@ class TypedMoves:
     warnings: list[str] = field(default_factory=list)
 
 
-def typed_moves(text: str, source: str, limit: int) -> TypedMoves:
+def typed_moves(text: str, source: str, limit: int, deadline: Deadline) -> TypedMoves:
     """Read at most `limit` moves."""
     if len(text) > (most := _CHARACTERS_A_MOVE * limit):
         raise InputError(f"{source} is longer than the limit of {most:,} characters")
@@ -66,6 +67,8 @@ def typed_moves(text: str, source: str, limit: int) -> TypedMoves:
     columns: list[str] = []
     unread, ended = None, False
     for number, whole in enumerate(text.split("\n"), 1):
+        if number % 1024 == 0:
+            deadline.check()
         where = f"{source}, line {number}" if several else source
         line = _REMARK.split(whole, maxsplit=1)[0]
         if signs := _SIGNS.match(line):
@@ -75,7 +78,7 @@ def typed_moves(text: str, source: str, limit: int) -> TypedMoves:
             typed.parallel |= verdict["unit"] == "step"
             unread, ended = None, True
         elif not _is_prose(line):
-            typed.lines.append(_row(line, columns, where))
+            typed.lines.append(_row(line, columns, where, limit))
             if (count := count + len(typed.lines[-1])) > limit:
                 raise InputError(f"{source} has more moves than the limit of {limit:,}")
             continue
@@ -117,7 +120,7 @@ def _is_prose(line: str) -> bool:
     )
 
 
-def _row(line: str, columns: list[str], where: str) -> list[object]:
+def _row(line: str, columns: list[str], where: str, limit: int) -> list[object]:
     """The moves of one line, by the header's columns where they fit."""
     if len(columns) > 1:
         cells = _SEPARATOR.split(line, len(columns))
@@ -126,10 +129,10 @@ def _row(line: str, columns: list[str], where: str) -> list[object]:
             for names in (_REMOVED, _ADDED)
         )
         if len(cells) == len(columns) and "-" in removed:
-            return _moves(f"{removed} -> {added}" if added.strip(' "') else removed, where)
+            return _moves(f"{removed} -> {added}" if added.strip(' "') else removed, where, limit)
         if columns[0] in _COUNTERS:
             line = re.sub(r'^\s*+"?[0-9]++"?\s*+[,;\t]', "", line)
-    moves = _moves(line, where)
+    moves = _moves(line, where, limit)
     if len(moves) == 2 and not _ARROW.search(line):
         added_first = [name in _ADDED for name in columns if name in _REMOVED | _ADDED]
         if True in added_first:
@@ -137,14 +140,14 @@ def _row(line: str, columns: list[str], where: str) -> list[object]:
     return moves
 
 
-def _moves(line: str, where: str) -> list[object]:
+def _moves(line: str, where: str, limit: int) -> list[object]:
     opening = _OPENING.match(line)
     line = _VERB.sub(" ", line[opening.end() if opening else 0 :])
     moves: list[object] = []
     first, *others = _ARROW.split(line)
-    before = typed_pairs(first, where)
+    before = typed_pairs(first, where, limit)
     for part in others:
-        after = typed_pairs(part, where)
+        after = typed_pairs(part, where, limit)
         if not (before and after):
             raise InputError(f"{where}: an arrow needs a diagonal on each side")
         moves += [*before[:-1], (before[-1], after[0])]
