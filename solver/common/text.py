@@ -1,6 +1,5 @@
 """From the bytes that people save to clean text and JSON. Every reader of text starts here."""
 
-import codecs
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -17,111 +16,67 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "cp1252"),
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
-_END_OF_FILE = b"\x1a"  # DOS's mark, for which chardet would call a short file binary
-_MAX_HELD = 2**20
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_ODD_SPACE = re.compile("[\u00a0\u2007\u2009\u202f]")
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+_MAX_HELD = 256 * 2**20
+_PLAIN = {
+    **dict.fromkeys(("\r\r\n", "\r\n", "\r"), "\n"),
+    **dict.fromkeys("\u00a0\u2007\u2009\u202f", " "),
+    **dict.fromkeys("\ufeff\u200b\x1a", ""),
+}
 _GAP = re.compile(r"[-_ ]")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 
 
-def sniff_encoding(head: bytes) -> str | None:
-    """The encoding that a byte-order mark or UTF-16's zero bytes announce, if any."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if len(head) >= 4 and head[0] and head[2] and not head[1] and not head[3]:
-        return "utf-16-le"
-    if len(head) >= 4 and head[1] and head[3] and not head[0] and not head[2]:
-        return "utf-16-be"
-    return None
-
-
-def decode(data: bytes | str, source: str = "input") -> str:
+def decode(data: bytes | str, source: str = "input", first_line: int = 1) -> str:
     """Text with `\\n` line ends and plain spaces, from a file's bytes or from what was typed.
 
     Call it once, where the input comes in, and hand the text on.
     """
-    return _tidy(data) if isinstance(data, str) else "".join(decode_stream([data], source))
+
+    def refusal(before: str, reason: str) -> InputError:
+        line = first_line + _tidy(before).count("\n")
+        return InputError(f"{source}, line {line}: {reason}")
+
+    if not isinstance(data, str):
+        import chardet
+
+        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+        encoding = found["encoding"] or "Windows-1252"
+        if encoding == "Windows-1252" and not data.decode(errors="ignore").isascii():
+            encoding = "utf-8"  # with a stray byte, which is refused: it must not garble the rest
+        try:
+            data = data.decode(encoding)
+        except UnicodeDecodeError as error:
+            byte, before = error.object[error.start], error.object[: error.start]
+            reason = f"the byte 0x{byte:02X} is not valid {encoding.upper()}"
+            advice = "Correct it, or save the file as UTF-8"
+            raise refusal(before.decode(encoding, "replace"), f"{reason}. {advice}") from None
+        if "\0" in data:
+            raise refusal(data.partition("\0")[0], "a zero byte, so this is not text")
+    return _tidy(data)
 
 
 def decode_stream(chunks: Iterable[bytes], source: str = "input") -> Iterator[str]:
-    """`decode` for input that is still arriving. A piece need not end where a line does.
+    """`decode` for input that is still arriving, some whole lines at a time.
 
-    ASCII leaves the encoding open, so the first chunk that is anything else settles it.
+    UTF-16 and UTF-32, which have zero bytes, cannot be cut at a byte, and so come in one piece.
     """
-    encoding, line, returns = "ascii", 1, ""
-    decoder = codecs.getincrementaldecoder(encoding)()
-
-    def refusal(before: str, reason: str) -> InputError:
-        number = line + _tidy(returns + before).count("\n")
-        return InputError(f"{source}, line {number}: {reason}")
-
-    for data, last in _gather(chunks):
-        if encoding == "ascii" and data:
-            encoding = _encoding_of(data, source)
-            decoder = codecs.getincrementaldecoder(encoding)()
-        try:
-            text = decoder.decode(data, last)
-            if encoding == "cp1252" and not data.decode(errors="ignore").isascii():
-                text = data.decode()  # part is UTF-8: name the byte that is not, and garble nothing
-                before = "".join(takewhile(str.isascii, text))
-                raise refusal(before, "this is UTF-8, after Windows-1252. Save the file as UTF-8")
-        except UnicodeDecodeError as error:
-            name = error.encoding.replace("charmap", "windows-1252")
-            before = error.object[: error.start].decode(name, errors="replace")
-            reason = f"the byte 0x{error.object[error.start]:02X} is not valid {name.upper()}"
-            raise refusal(before, f"{reason}. Correct it, or save the file as UTF-8") from None
-        if "\0" in text:
-            raise refusal(text.partition("\0")[0], "a zero byte, so this is not text")
-        text = returns + text  # the next piece may finish a line end that this one begins
-        whole = len(text) if last else max(len(text.rstrip("\r")), len(text) - 2)
-        text, returns = _tidy(text[:whole]), text[whole:]
-        line += text.count("\n")
-        yield text
-
-
-def _gather(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
-    """Chunks joined until they hold a line and end on a whole character, and which is the last."""
-    held = b""
+    held, line = bytearray(), 1
     for chunk in chunks:
         held += chunk
-        if len(held) > _MAX_HELD or (held[-1:].isascii() and (b"\n" in chunk or b"\r" in chunk)):
-            yield held, False
-            held = b""
-    yield held, True
-
-
-def _encoding_of(data: bytes, source: str) -> str:
-    import chardet
-
-    encoding = chardet.detect(
-        data.removesuffix(_END_OF_FILE),
-        max_bytes=len(data) + 1,
-        include_encodings=_ENCODINGS,
-        no_match_encoding="utf-8",
-        empty_input_encoding="ascii",
-        compat_names=False,
-        prefer_superset=False,
-    )["encoding"]
-    if encoding is None:
-        raise InputError(f"{source} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252")
-    return encoding
+        if b"\n" in chunk and 0 not in held:
+            end = held.rindex(b"\n") + 1
+            yield (text := decode(bytes(held[:end]), source, line))
+            held, line = held[end:], line + text.count("\n")
+        elif len(held) > _MAX_HELD:
+            raise InputError(f"{source}, line {line}: no line of UTF-8 in {_MAX_HELD >> 20} MiB")
+    if held:
+        yield decode(bytes(held), source, line)
 
 
 def _tidy(text: str) -> str:
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if text.isascii():
-        return text.replace("\x1a", "")
-    return _INVISIBLE.sub("", _ODD_SPACE.sub(" ", text))
+    for odd, plain in _PLAIN.items():
+        text = text.replace(odd, plain)
+    return text
 
 
 def parse_json(

@@ -43,6 +43,10 @@ def test_a_stream_may_be_cut_anywhere(encoding, end):
         assert "".join(decode_stream([data[:cut], data[cut:]])) == text
 
 
+def test_files_of_two_encodings_may_be_joined_in_a_stream():
+    assert "".join(decode_stream([b"caf\xe9 4\n", b"Z\xc3\xbcrich 3\n"])) == "café 4\nZürich 3\n"
+
+
 def test_a_stream_gives_a_line_before_the_next_is_asked_for():
     chunks = iter([b"A_\n", b"Bw\n"])
     assert next(decode_stream(chunks)) == "A_\n" and next(chunks) == b"Bw\n"
@@ -52,13 +56,12 @@ def test_a_stream_gives_a_line_before_the_next_is_asked_for():
     ("chunks", "message"),
     [
         ([b"Z\xc3\xbcrich Bern\r\n# caf\xe9\r\n"], "a, line 2: the byte 0xE9 is not valid UTF-8"),
-        ([b"1 2\n", b"\xc3\xbc 3\n", b"\n\xe9 4\n"], "a, line 4: the byte 0xE9"),
-        ([b"\xe9 4\n", b"\xc3\xbc 3\n"], "a, line 2: this is UTF-8"),
+        ([b"1 2\n", b"\xc3\xbc 3\n\n\xe9 4\n"], "a, line 4: the byte 0xE9"),
         ([b"1 2\n3 \x81\n"], "a, line 2: the byte 0x81"),
         ([b"\xe9 4\n", b"1 2\n3 \x81\n"], "a, line 3: the byte 0x81"),
         (["\n{}".encode("utf-16")[:-1]], "a, line 2: the byte 0x7D is not valid UTF-16"),
         ([b"1 2\n" * 50 + b"\0"], "a, line 51: a zero byte"),
-        ([b"PK\x03\x04\0\0"], "a is not text"),
+        ([b"PK\x03\x04\0\0"], "a, line 1: a zero byte"),
     ],
 )
 def test_bad_bytes_are_named(chunks, message):
