@@ -4,33 +4,39 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from flipwise.cli.console import Exit, note, plural, print_json
-from flipwise.cli.drawing.graph_text import (
+from flipwise.cli.graph_input import READING_TOO_SLOW, GraphFormatOption, timed_graphs
+from flipwise.cli.graph_text import (
     count_vertices,
     describe_colours,
     show_edges,
     show_name,
     show_names,
 )
-from flipwise.cli.options import JsonOption, SvgOption, TimeLimitOption
-from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
-from flipwise.solver.common.errors import InputError, OutOfTime, quote
-from flipwise.solver.common.files import check_writable, open_input, source_name, write_atomic
+from flipwise.cli.options import (
+    FigureFiles,
+    FigureOption,
+    JsonOption,
+    SvgOption,
+    Theme,
+    ThemeOption,
+    TimeLimitOption,
+)
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
+from flipwise.solver.common.errors import InputError, quote
 
 if TYPE_CHECKING:
     from flipwise.solver.colouring.colour import Blame, Colouring
-    from flipwise.solver.colouring.graph import Graph
 
 EXAMPLE = "echo 'E|tw' | flipwise colour - --count"
 
 GRAPH_HELP = (
-    "A file of graph6, sparse6, planar_code, plantri ascii, DIMACS or edges, gzipped or not; "
-    "or - for stdin."
+    "A file of edges, neighbours, a matrix, graph6, planar_code, DIMACS, GraphML and so on, "
+    "gzipped or not; or - for stdin."
 )
 
 _FIXES = re.compile(r"(.+?)=\s*([^=,;\s]*)\s*(?:[,;\s]+|$)", re.DOTALL)
@@ -46,39 +52,44 @@ def command(
         list[str] | None,
         typer.Option("--fix", metavar="V=C ...", help="Give vertex V the colour C, from 0 to 3."),
     ] = None,
+    form: GraphFormatOption = None,
     as_json: JsonOption = False,
     svg: SvgOption = None,
+    figure: FigureOption = None,
+    theme: ThemeOption = Theme.SCREEN,
     time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
 ) -> None:
     """Four-colour a graph, or show what prevents it. The time limit is for each graph."""
     from flipwise.solver.colouring.colour import Colouring, colour
 
     path, held = _split_arguments(words, fix or [])
-    check_writable(svg)
+    figures = FigureFiles(svg, figure, theme, [path])
     code, number = Exit.ANSWER, 0
-    for number, (graph, deadline) in enumerate(_timed_graphs(path, time_limit), 1):
+    for number, (graph, deadline) in enumerate(timed_graphs(path, form, time_limit), 1):
         if graph is None:
-            result = Colouring("unknown", unfinished="the time ran out while reading")
+            result = Colouring("unknown", unfinished=READING_TOO_SLOW)
         else:
-            if svg and number == 1:
-                from flipwise.cli.drawing.graph import check_drawable
+            if figures and number == 1:
+                from flipwise.solver.drawing.graphs import check_drawable
 
                 check_drawable(graph)
             result = colour(
                 graph, fix=held, count=count, all_colourings=list_all, time_limit=deadline
             )
+        for warning in result.warnings:
+            note(f"warning: {warning}")
         if as_json:
             print_json(result.to_json())
         else:
             print("\n".join(_describe(result, "" if number == 1 else f"\nGraph {number}. ")))
         sys.stdout.flush()
-        if svg and graph and number == 1 and result.status != "unknown":
-            _draw(svg, graph, result, deadline)
+        if figures and number == 1:
+            figures.write(result, deadline)
         if result.unfinished:
             code = Exit.NO_ANSWER
         elif result.blame:
             code = max(code, Exit.NEGATIVE)
-    if svg and number > 1:
+    if figures and number > 1:
         note(f"flipwise: only the first of the {number:,} graphs was drawn")
     raise typer.Exit(code)
 
@@ -100,29 +111,6 @@ def _split_arguments(words: list[str], fixes: list[str]) -> tuple[str, dict[str,
             if held.setdefault(name.strip(), value) != value:
                 raise InputError(f"the vertex {quote(name)} is fixed to two colours")
     return paths[0], held
-
-
-def _timed_graphs(path: str, time_limit: float) -> Iterator[tuple["Graph | None", Deadline]]:
-    """Each graph with its deadline, or at last None if reading alone takes too long.
-
-    Reading is charged by processor time, so that waiting for a slow pipe costs nothing.
-    """
-    from time import thread_time
-
-    from flipwise.solver.colouring.reading.graphs import read_graphs
-
-    def left() -> Deadline:
-        return Deadline(time_limit - (thread_time() - began))
-
-    Deadline.of(time_limit)
-    began = thread_time()
-    with open_input(path) as stream:
-        try:
-            for graph in read_graphs(stream, source_name(path), lambda: left().check()):
-                yield graph, left()
-                began = thread_time()
-        except OutOfTime:
-            yield None, left()
 
 
 def _describe(result: "Colouring", prefix: str) -> Iterator[str]:
@@ -153,15 +141,3 @@ def _describe_blame(blame: "Blame", prefix: str) -> Iterator[str]:
         yield "  fixed:    " + " ".join(f"{show_name(v)}={c}" for v, c in blame.fixed.items())
     yield f"  vertices: {show_names(blame.vertices)}"
     yield f"  edges:    {show_edges(blame.edges)}"
-
-
-def _draw(path: Path, graph: "Graph", result: "Colouring", deadline: Deadline) -> None:
-    from flipwise.cli.drawing.graph import draw_graph
-
-    if blame := result.blame:
-        caption = "The marked subgraph has no four-colouring"
-        picture = draw_graph(graph, blame.fixed, caption, deadline, blame.edges)
-    else:
-        caption = f"A four-colouring of {count_vertices(graph.n)}"
-        picture = draw_graph(graph, result.colouring or {}, caption, deadline)
-    write_atomic(path, picture)

@@ -1,23 +1,26 @@
 """`flipwise correspond`: signed flips as four-colourings, and the other way round."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from flipwise.cli.console import Exit, interruptible, note, print_json
-from flipwise.cli.options import PUZZLE_HELP, JsonOption, SvgOption, TimeLimitOption
-from flipwise.cli.puzzle_input import load_puzzle
-from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
-from flipwise.solver.common.errors import InputError
-from flipwise.solver.common.files import (
-    check_writable,
-    open_input,
-    read_input,
-    source_name,
-    write_atomic,
+from flipwise.cli.graph_input import READING_TOO_SLOW, GraphFormatOption, timed_graphs
+from flipwise.cli.options import (
+    PUZZLE_HELP,
+    FigureFiles,
+    FigureOption,
+    JsonOption,
+    SvgOption,
+    Theme,
+    ThemeOption,
+    TimeLimitOption,
 )
+from flipwise.cli.puzzle_input import load_puzzle
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
+from flipwise.solver.common.errors import InputError
+from flipwise.solver.common.files import read_input, source_name
 from flipwise.solver.common.text import whole_number
 
 EXAMPLE = "flipwise correspond '?n=9&seed=42' --all"
@@ -45,22 +48,27 @@ def command(
         str | None,
         typer.Option("--graph", metavar="GRAPH", help="Colour a planar graph by way of flips."),
     ] = None,
+    form: GraphFormatOption = None,
     as_json: JsonOption = False,
     svg: SvgOption = None,
+    figure: FigureOption = None,
+    theme: ThemeOption = Theme.SCREEN,
     time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
 ) -> None:
     """Turn a four-colouring into signed flips, or flips into a colouring, and check the two."""
-    check_writable(svg)
+    figures = FigureFiles(svg, figure, theme, [puzzle, solution, graph])
     if graph is not None:
         if (puzzle, solution, colouring) != (None, None, None) or list_all:
             raise InputError("--graph takes no puzzle, --solution, --colouring or --all")
-        raise typer.Exit(_for_graph(graph, as_json, svg, time_limit))
+        raise typer.Exit(_for_graph(graph, form, as_json, figures, time_limit))
+    if form is not None:
+        raise InputError("--format is for a graph: add --graph GRAPH")
     if puzzle is None:
         raise InputError("give a puzzle, such as '?n=9&seed=42', or --graph GRAPH")
     if puzzle == solution == "-":
         raise InputError("the puzzle and the solution cannot both come from standard input")
 
-    from flipwise.cli.drawing.correspondence_text import describe
+    from flipwise.cli.correspondence_text import describe
     from flipwise.solver.correspondence.correspond import correspond
 
     problem = load_puzzle(puzzle)
@@ -75,40 +83,34 @@ def command(
             print_json(result.to_json())
         else:
             print("\n".join(describe(result)))
-        if svg and result.status == "confirmed":
-            from flipwise.cli.drawing.correspondence import draw_correspondence
-
-            write_atomic(svg, draw_correspondence(result))
-        elif svg:
-            note("flipwise: there is no colouring to draw")
+        if figures:
+            figures.write(result, deadline)
     if result.failure or result.unfinished:
         raise typer.Exit(Exit.NEGATIVE if result.failure else Exit.NO_ANSWER)
 
 
-def _for_graph(path: str, as_json: bool, svg: Path | None, time_limit: float) -> Exit:
-    from flipwise.cli.drawing.correspondence_text import describe_graph
-    from flipwise.solver.colouring.reading.graphs import read_one
-    from flipwise.solver.correspondence.graph import correspond_graph
+def _for_graph(
+    path: str, form: str | None, as_json: bool, figures: FigureFiles, time_limit: float
+) -> Exit:
+    from flipwise.cli.correspondence_text import describe_graph
+    from flipwise.solver.colouring.reading.graphs import only_graph
+    from flipwise.solver.correspondence.graph import GraphCorrespondence, correspond_graph
 
-    with open_input(path) as stream:
-        graph = read_one(stream, source_name(path), Deadline.of(time_limit))
-    if svg:
-        from flipwise.cli.drawing.graph import check_drawable, draw_graph
+    graph, left = only_graph(timed_graphs(path, form, time_limit), source_name(path))
+    if figures and graph:
+        from flipwise.solver.drawing.graphs import check_drawable
 
         check_drawable(graph)
-    with interruptible(time_limit) as deadline:
-        result = correspond_graph(graph, time_limit=deadline)
+    with interruptible(left.remaining()) as deadline:
+        result = GraphCorrespondence("unknown", unfinished=READING_TOO_SLOW)
+        if graph:
+            result = correspond_graph(graph, time_limit=deadline)
+        for warning in result.warnings:
+            note(f"warning: {warning}")
         if as_json:
             print_json(result.to_json())
         else:
             print("\n".join(describe_graph(result)))
-        if svg and result.kuratowski:
-            caption = f"A subdivision of {result.kuratowski.kind}"
-            write_atomic(svg, draw_graph(graph, {}, caption, deadline, result.kuratowski.edges))
-        elif svg and result.colouring is not None:
-            cycle = result.pieces[0].cycle if result.pieces else ()
-            marked = [(cycle[i - 1], v) for i, v in enumerate(cycle)]
-            caption = "The Hamiltonian cycle of the largest piece" if cycle else "A four-colouring"
-            added = result.added_edges
-            write_atomic(svg, draw_graph(graph, result.colouring, caption, deadline, marked, added))
+        if figures:
+            figures.write(result, deadline)
     return {"coloured": Exit.ANSWER, "not_planar": Exit.NEGATIVE}.get(result.status, Exit.NO_ANSWER)

@@ -1,7 +1,7 @@
 """Four-colour a graph, or show why it cannot be done."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from flipwise.solver.colouring.reading.graphs import GraphLike, as_graph
 from flipwise.solver.colouring.region import Region
 from flipwise.solver.colouring.search import search
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
+from flipwise.solver.common.drawable import Drawable
 from flipwise.solver.common.errors import CheckFailed, InputError, OutOfTime, quote
 from flipwise.solver.common.text import whole_number
 
@@ -43,7 +44,7 @@ class Blame:
 
 
 @dataclass(frozen=True)
-class Colouring:
+class Colouring(Drawable):
     """The answer for one graph. `unfinished` says why something that was asked for is missing."""
 
     status: Literal["coloured", "impossible", "unknown"]
@@ -52,6 +53,21 @@ class Colouring:
     count: int | None = None
     colourings: tuple[Colours, ...] | None = None
     unfinished: str | None = None
+    warnings: tuple[str, ...] = ()
+    graph: Graph | None = field(default=None, repr=False, compare=False)
+
+    def __repr__(self) -> str:
+        facts = [str(self.status)]
+        if self.colouring is not None:
+            facts.append(f"{len(self.colouring):,} vertices")
+        if self.blame is not None:
+            facts.append(f"{len(self.blame.vertices):,} vertices to blame")
+        if self.count is not None:
+            about = f"{Decimal(self.count):.3e}" if self.count >> 64 else f"{self.count:,}"
+            facts.append(f"count {about}")
+        if self.unfinished:
+            facts.append(self.unfinished)
+        return f"<Colouring: {', '.join(facts)}>"
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {
@@ -68,6 +84,8 @@ class Colouring:
             record["colourings"] = [colours_to_json(colours) for colours in self.colourings]
         if self.unfinished is not None:
             record["unfinished"] = self.unfinished
+        if self.warnings:
+            record["warnings"] = list(self.warnings)
         return record
 
 
@@ -78,6 +96,7 @@ def colours_to_json(colours: Colours) -> dict[str, int]:
 def colour(
     graph: GraphLike,
     *,
+    format: str | None = None,
     fix: Mapping[Any, int] | None = None,
     count: bool = False,
     all_colourings: bool = False,
@@ -85,27 +104,34 @@ def colour(
 ) -> Colouring:
     """Colour the vertices 0..3 so that neighbours differ.
 
-    `graph` is a networkx graph, a list of edges, or the content of a graph file. `fix` prescribes
-    some vertices' colours. `count` counts the colourings and `all_colourings` lists them, both up
-    to renaming the colours that are not fixed.
+    `graph` is a networkx graph, a list of edges, a matrix, or the content of a graph file, whose
+    `format` is told from the content unless it is given. `fix` prescribes some vertices' colours.
+    `count` counts the colourings and `all_colourings` lists them, both up to renaming the colours
+    that are not fixed.
     """
     deadline = Deadline.of(time_limit)
     try:
-        problem = as_graph(graph, deadline)
-        held = _read_fix(problem, fix)
-        found = search(problem, held, deadline)
-        if isinstance(found, Region):
-            blame = _explain(problem, held, found, deadline)
-            number, listed = 0 if count or all_colourings else None, () if all_colourings else None
-            return Colouring("impossible", blame=blame, count=number, colourings=listed)
+        problem = as_graph(graph, deadline, format)
     except OutOfTime as stop:
         return Colouring("unknown", unfinished=str(stop))
-    result = Colouring("coloured", _checked(problem, held, found))
-    if all_colourings:
-        result = _with_list(result, problem, held, deadline)
-    if count:
-        result = _with_count(result, problem, held, deadline)
-    return result
+    result = _solve(problem, _read_fix(problem, fix), count, all_colourings, deadline)
+    return replace(result, warnings=problem.warnings, graph=problem)
+
+
+def _solve(
+    graph: Graph, fix: Mapping[int, int], count: bool, listed: bool, deadline: Deadline
+) -> Colouring:
+    try:
+        found = search(graph, fix, deadline)
+        if isinstance(found, Region):
+            blame, number = _explain(graph, fix, found, deadline), 0 if count or listed else None
+            return Colouring("impossible", None, blame, number, () if listed else None)
+    except OutOfTime as stop:
+        return Colouring("unknown", unfinished=str(stop))
+    result = Colouring("coloured", _checked(graph, fix, found))
+    if listed:
+        result = _with_list(result, graph, fix, deadline)
+    return _with_count(result, graph, fix, deadline) if count else result
 
 
 def _read_fix(graph: Graph, fix: Mapping[Any, int] | None) -> dict[int, int]:

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
@@ -20,6 +21,7 @@ class Graph:
     names: Sequence[Hashable]
     tails: "array[int]"
     heads: "array[int]"
+    warnings: tuple[str, ...] = ()  # what its reader had to guess
 
     @classmethod
     def of(cls, names: Sequence[Hashable], edges: Iterable[Sequence[int]]) -> "Graph":
@@ -32,6 +34,10 @@ class Graph:
 
     def edges(self) -> Iterator[Edge]:
         return zip(self.tails, self.heads, strict=True)
+
+    def ends(self) -> "array[int]":
+        """The two ends of each edge in turn."""
+        return array("i", chain.from_iterable(self.edges()))
 
     def distinct_edges(self) -> list[Edge]:
         return sorted({(u, v) if u < v else (v, u) for u, v in self.edges()})

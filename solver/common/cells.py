@@ -20,9 +20,12 @@ def split_row(row: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def find_separator(
-    rows: Sequence[str], fits: Callable[[list[str]], bool] = lambda cells: len(cells) > 1
-) -> str:
+def _several(cells: list[str]) -> bool:
+    """More than one, and none that was cut out of the middle of a quotation."""
+    return len(cells) > 1 and not any(cell.count('"') % 2 for cell in cells)
+
+
+def find_separator(rows: Sequence[str], fits: Callable[[list[str]], bool] = _several) -> str:
     """The first separator under which at least half as many rows fit as under the best."""
     scores = {mark: sum(fits(split_row(row, mark)) for row in rows) for mark in _SEPARATORS}
     enough = max(1, *scores.values()) / 2

@@ -7,7 +7,7 @@ colouring of the piece, and the pieces' colours are renamed to agree on the tria
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from flipwise.solver.colouring.check import check_colouring
@@ -16,6 +16,7 @@ from flipwise.solver.colouring.embedding import Embedding, embed
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.reading.graphs import GraphLike, as_graph
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
+from flipwise.solver.common.drawable import Drawable
 from flipwise.solver.common.errors import CheckFailed, InputError, OutOfTime
 from flipwise.solver.correspondence.correspond import from_path
 from flipwise.solver.correspondence.cycle import hamiltonian_cycle
@@ -44,7 +45,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class GraphCorrespondence:
+class GraphCorrespondence(Drawable):
     """A colouring with the steps that led to it, or the reason that the graph is not planar."""
 
     status: Literal["coloured", "not_planar", "unknown"]
@@ -53,6 +54,17 @@ class GraphCorrespondence:
     pieces: tuple[Piece, ...] = ()
     kuratowski: Kuratowski | None = None
     unfinished: str | None = None
+    warnings: tuple[str, ...] = ()
+    graph: Graph | None = field(default=None, repr=False, compare=False)
+
+    def __repr__(self) -> str:
+        detail = self.unfinished
+        if self.kuratowski:
+            detail = f"holds a subdivision of {self.kuratowski.kind}"
+        elif self.colouring is not None:
+            pieces = "1 piece" if len(self.pieces) == 1 else f"{len(self.pieces):,} pieces"
+            detail = f"{len(self.colouring):,} vertices in {pieces}"
+        return f"<GraphCorrespondence: {self.status}, {detail}>"
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {
@@ -68,26 +80,38 @@ class GraphCorrespondence:
             record["kuratowski"] = self.kuratowski.to_json()
         if self.unfinished:
             record["unfinished"] = self.unfinished
+        if self.warnings:
+            record["warnings"] = list(self.warnings)
         return record
 
 
 def correspond_graph(
-    graph: GraphLike, *, time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT
+    graph: GraphLike,
+    *,
+    format: str | None = None,
+    time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT,
 ) -> GraphCorrespondence:
-    """`graph` is a networkx graph, a list of edges, or the content of a graph file."""
+    """`graph` and `format` are as for `colour`."""
     deadline = Deadline.of(time_limit)
     try:
-        given = as_graph(graph, deadline)
-        if given.n > MAX_VERTICES:
-            limit = f"the correspondence takes up to {MAX_VERTICES:,}"
-            raise InputError(f"the graph has {given.n:,} vertices, and {limit}")
+        given = as_graph(graph, deadline, format)
+    except OutOfTime as stop:
+        return GraphCorrespondence("unknown", unfinished=str(stop))
+    if given.n > MAX_VERTICES:
+        limit = f"the correspondence takes up to {MAX_VERTICES:,}"
+        raise InputError(f"the graph has {given.n:,} vertices, and {limit}")
+    return replace(_solve(given, deadline), warnings=given.warnings, graph=given)
+
+
+def _solve(graph: Graph, deadline: Deadline) -> GraphCorrespondence:
+    try:
         deadline.check()
-        edges = given.distinct_edges()[: 3 * given.n]  # so many cannot be planar
-        embedding = embed(given.n, edges)
+        edges = graph.distinct_edges()[: 3 * graph.n]  # so many cannot be planar
+        embedding = embed(graph.n, edges)
         if embedding is None:
-            obstacle = find_kuratowski(given, edges, deadline)
+            obstacle = find_kuratowski(graph, edges, deadline)
             return GraphCorrespondence("not_planar", kuratowski=obstacle)
-        return _through_flips(given, embedding, deadline)
+        return _through_flips(graph, embedding, deadline)
     except OutOfTime as stop:
         return GraphCorrespondence("unknown", unfinished=str(stop))
 

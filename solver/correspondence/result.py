@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from flipwise.solver.common.drawable import Drawable
 from flipwise.solver.correspondence.checks import Check
 from flipwise.solver.correspondence.signing import Failure
 from flipwise.solver.correspondence.sphere import Sphere
@@ -25,7 +26,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Correspondence:
+class Correspondence(Drawable):
     """A path and a colouring that belong together, or why the given path has no colouring.
 
     `tait` and `heawood` follow the order of the sphere's edges and faces. `shortest` says that no
@@ -45,6 +46,13 @@ class Correspondence:
     failure: Failure | None = None
     colourings: tuple[Row, ...] | None = None
     unfinished: str | None = None
+
+    def __repr__(self) -> str:
+        detail = self.failure.reason if self.failure else self.unfinished
+        if self.status == "confirmed":
+            digits = "".join(map(str, self.colouring[:24])) + "..." * (self.puzzle.n > 24)
+            detail = f"colouring {digits}, length {len(self.flips):,}"
+        return f"<Correspondence: {self.status}, {self.puzzle.n:,} vertices, {detail}>"
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {

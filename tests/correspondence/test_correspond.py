@@ -174,7 +174,7 @@ def test_signs_mean_what_they_do_in_a_solution():
 def test_the_command(cli, tmp_path):
     picture = tmp_path / "views.svg"
     found = cli("correspond", LINK, "--json", "--svg", picture)
-    assert len(ElementTree.parse(picture).findall(".//{*}polygon")) == 14
+    assert len(ElementTree.parse(picture).findall(".//{*}polygon")) == 14 + 4  # and the key
     back = cli("correspond", LINK, "--solution", "-", stdin=found.out)
     assert (back.code, back.out.count("  pass  ")) == (0, 6)
     digits = ",".join(map(str, found.json["colouring"]))

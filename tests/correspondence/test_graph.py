@@ -122,3 +122,38 @@ def test_the_command(cli, tmp_path):
 def test_public_graphs(public):
     for path in sorted((public / "graphs").glob("*.g6")):
         assert confirm(nx.read_graph6(path)).status == "coloured"
+
+
+def test_reading_and_solving_share_one_time_limit(cli, monkeypatch):
+    from flipwise.cli import graph_input
+
+    clock = iter([0, 10])  # reading takes all ten seconds
+    monkeypatch.setattr(graph_input, "thread_time", lambda: next(clock, 10))
+    result = cli("correspond", "--graph", "-", "--time-limit", 10, "--json", stdin="C~\n")
+    assert (result.code, result.json["status"]) == (3, "unknown")
+
+
+def test_results_show_themselves_in_a_notebook():
+    from flipwise.solver import colour, correspond
+
+    shown = {
+        "<Colouring: coloured, 4 vertices, count 1>": colour("C~", count=True),
+        "<Colouring: impossible, 5 vertices to blame>": colour("D~{"),
+        "<GraphCorrespondence: coloured, 4 vertices in 1 piece>": correspond_graph("C~"),
+        "<GraphCorrespondence: not_planar, holds a subdivision of K5>": correspond_graph("D~{"),
+        "<Correspondence: confirmed, 4 vertices, colouring 0123, length 1>": correspond(
+            {"start": [[0, 2]], "target": [[1, 3]]}
+        ),
+    }
+    for text, result in shown.items():
+        assert repr(result) == text and "<circle" in result._repr_svg_()
+    assert colour("C~", time_limit=0)._repr_svg_() is None
+
+
+@pytest.mark.parametrize(
+    "words", [["colour", "-"], ["correspond", "--graph", "-"], ["correspond", "?n=7&seed=1"]]
+)
+def test_a_figure_for_print(cli, tmp_path, words):
+    path = tmp_path / "figure.tikz"
+    assert cli(*words, "--figure", path, "--theme", "print", stdin="C~\n").code == 0
+    assert r"\begin{tikzpicture}" in path.read_text()

@@ -14,12 +14,10 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 def name_vertices(names: list[str], ends: "array[int]", source: str) -> Graph:
     """`ends` has the two ends of each edge in turn, as places in `names`."""
-    if _opens_with_counts(names, ends):
-        names, ends = _renumber(names, ends[2:])
     joined = "".join(names)
     if not (joined.isascii() and joined.isdigit()):
         if (plain := list(map(_plain, names))) != names:
-            names, ends = _renumber(plain, ends)
+            names, ends = renumber(plain, ends)
             for u, v in zip(ends[::2], ends[1::2], strict=True):
                 if u == v:
                     raise InputError(
@@ -29,14 +27,14 @@ def name_vertices(names: list[str], ends: "array[int]", source: str) -> Graph:
     return Graph(names, ends[::2], ends[1::2])
 
 
-def _opens_with_counts(names: list[str], ends: "array[int]") -> bool:
+def opens_with_counts(names: list[str], ends: "array[int]") -> bool:
     """Whether the first row is `N M`: the true numbers of vertices and edges, with M no vertex."""
     if names[1] != str(len(ends) // 2 - 1) or ends.count(1) > 1:
         return False
     return names[0] == str(len(names) - 1 - (ends.count(0) == 1))
 
 
-def _renumber(names: list[str], ends: "array[int]") -> tuple[list[str], "array[int]"]:
+def renumber(names: list[str], ends: "array[int]") -> tuple[list[str], "array[int]"]:
     number_of: dict[str, int] = {}
     ends = array("i", [number_of.setdefault(names[end], len(number_of)) for end in ends])
     return list(number_of), ends

@@ -1,32 +1,140 @@
-"""Graphs given as Python objects: a networkx graph, or a list of edges."""
+"""Graphs given as Python or JSON values: networkx graphs, edges, matrices, and objects of those."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from array import array
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from flipwise.solver.colouring.graph import Graph, check_size
+from flipwise.solver.colouring.reading.formats import GraphFormat
 from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.common.text import fold_keys, near_misses
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from scipy.sparse import sparray
+
+_KINDS = "a networkx graph, a list of edges like [[1, 2], [2, 3]], a matrix or a file's content"
+_KEYS = ("edges", "links", "nodes", "vertices", "adjacency")
 
 
-def from_object(value: Any, source: str) -> Graph:
+def from_object(value: object, source: str, form: GraphFormat | None = None) -> Graph:
     """Directions, repeated edges and attributes are ignored."""
     if callable(getattr(value, "edges", None)) and hasattr(value, "nodes"):
-        return _from_edges(value.edges(), value.nodes, source)
+        return from_networkx(value, source)
+    if hasattr(value, "tocoo"):
+        return from_sparse(value, source)
     if hasattr(value, "tolist"):
         value = value.tolist()
-    if isinstance(value, Mapping) or not isinstance(value, Iterable):
-        kinds = "a networkx graph, a list of edges or a graph file's content"
-        raise InputError(f"{source} must be {kinds}, not {quote(value)}")
+    if isinstance(value, Mapping):
+        if form is GraphFormat.ADJLIST:
+            return _from_edges(_pairs(value.items(), source), value, source)
+        return _from_record(fold_keys(dict(value), source), source)
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise InputError(f"{source} must be {_KINDS}, not {quote(value)}")
+    if form is GraphFormat.MATRIX or (form is None and _is_square(value)):
+        return _from_dense(value, source)
+    if form not in (None, GraphFormat.EDGELIST):
+        raise InputError(f"{source} is a list, which cannot be in the format {form}")
     return _from_edges(value, (), source)
 
 
-def _from_edges(edges: Iterable[Any], nodes: Iterable[Hashable], source: str) -> Graph:
-    number_of = {node: i for i, node in enumerate(nodes)}
+def from_networkx(graph: "nx.Graph", source: str) -> Graph:
+    return _from_edges(graph.edges(), graph.nodes, source)
+
+
+def from_sparse(matrix: "sparray", source: str, first: int = 0) -> Graph:
+    """Each entry that is not zero is an edge. The vertices are numbered from `first`."""
+    n = matrix.shape[0]
+    if matrix.shape != (n, n):
+        size = " by ".join(f"{length:,}" for length in matrix.shape)
+        raise InputError(f"{source}: an adjacency matrix is square, and this one is {size}")
+    check_size(n, matrix.nnz // 2, source)
+    rows, columns = matrix.nonzero()
+    if len(loops := rows[rows == columns]):
+        raise InputError(f"{source}: a loop at vertex {loops[0] + first}, on the diagonal")
+    tails, heads = (array("i", ends.astype("int32").tobytes()) for ends in (rows, columns))
+    return Graph(range(first, first + n), tails, heads)
+
+
+def _is_square(rows: object) -> bool:
+    """Rows of three or more numbers cannot be edges."""
+    return (
+        isinstance(rows, list | tuple)
+        and len(rows) > 2
+        and all(isinstance(row, list | tuple) and len(row) == len(rows) for row in rows)
+        and all(isinstance(entry, int | float) for entry in rows[0])
+        and (len(rows) > 3 or not any(row[i] for i, row in enumerate(rows)))
+    )
+
+
+def _from_dense(rows: Iterable[object], source: str) -> Graph:
+    import numpy as np
+    from scipy.sparse import coo_array
+
+    try:
+        matrix = coo_array(np.asarray_chkfinite(list(rows), float))
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{source}: a matrix is rows of numbers, all of one length") from None
+    return from_sparse(matrix, source)
+
+
+def _from_record(record: dict[str, object], source: str) -> Graph:
+    """`edges` with any `nodes`, or what networkx's `node_link_data` and `adjacency_data` give."""
+    given = {key: record[key] for key in _KEYS if record.get(key) is not None}
+    lists = {key: value for key, value in given.items() if isinstance(value, list | tuple)}
+    slips = near_misses(record, _KEYS, source)
+    if lists.keys() != given.keys() or not lists.keys() & {"edges", "links", "adjacency"}:
+        advice = "An object needs a list of 'edges', or else the format adjlist"
+        raise InputError(" ".join([f"{source} must be {_KINDS}. {advice}.", *slips]))
+    nodes = [_id(node) for key in ("nodes", "vertices") for node in lists.get(key, ())]
+    edges = [
+        (edge.get("source"), edge.get("target")) if isinstance(edge, Mapping) else edge
+        for key in ("edges", "links")
+        for edge in lists.get(key, ())
+    ]
+    if "adjacency" in lists:
+        if len(nodes) != len(lists["adjacency"]):
+            raise InputError(f"{source}: 'adjacency' needs a list for each of the 'nodes'")
+        edges += _pairs(zip(nodes, lists["adjacency"], strict=True), source)
+    graph = _from_edges(edges, nodes, source)
+    if record.get("n", graph.n) != graph.n:
+        slips += (f"{source}: 'n' is ignored. List any lone vertices under 'nodes'",)
+    return replace(graph, warnings=slips)
+
+
+def _id(node: object) -> object:
+    return node.get("id") if isinstance(node, Mapping) else node
+
+
+def _pairs(lists: Iterable[tuple[object, object]], source: str) -> Iterator[tuple[object, object]]:
+    for vertex, neighbours in lists:
+        if isinstance(neighbours, str) or not isinstance(neighbours, Iterable):
+            raise InputError(f"{source}: the neighbours of {quote(vertex)} are not a list")
+        yield from ((vertex, _id(neighbour)) for neighbour in neighbours)
+
+
+def _from_edges(edges: Iterable[object], nodes: Iterable[object], source: str) -> Graph:
+    number_of: dict[Hashable, int] = {}
+
+    def number(name: object) -> int:
+        if name is None or (isinstance(name, list) and not name):
+            raise TypeError
+        return number_of.setdefault(tuple(name) if isinstance(name, list) else name, len(number_of))
+
     graph = Graph.of((), ())
+    for node in nodes:
+        try:
+            number(node)
+        except TypeError:
+            raise InputError(f"{source}: {quote(node)} does not name a vertex") from None
     for i, edge in enumerate(edges, 1):
-        if not _is_edge(edge):
+        if not isinstance(edge, list | tuple) or not (
+            len(edge) == 2 or (len(edge) == 3 and isinstance(edge[2], Mapping))
+        ):
             raise InputError(f"{source}, edge {i}: {quote(edge)} is not a pair of vertices")
         try:
-            u, v = (number_of.setdefault(end, len(number_of)) for end in edge[:2])
+            u, v = number(edge[0]), number(edge[1])
         except TypeError:
             raise InputError(f"{source}, edge {i}: {quote(edge)} does not name vertices") from None
         if u == v:
@@ -37,12 +145,6 @@ def _from_edges(edges: Iterable[Any], nodes: Iterable[Hashable], source: str) ->
         check_size(len(number_of), i, source)
     _check_names(number_of, source)
     return Graph(list(number_of), graph.tails, graph.heads)
-
-
-def _is_edge(edge: Any) -> bool:
-    if not isinstance(edge, list | tuple) or len(edge) < 2 or edge[0] is None or edge[1] is None:
-        return False
-    return len(edge) == 2 or (len(edge) == 3 and isinstance(edge[2], Mapping))
 
 
 def _check_names(names: Iterable[Hashable], source: str) -> None:

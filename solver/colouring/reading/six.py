@@ -37,6 +37,11 @@ def is_whole(line: str) -> bool:
     return bool(LINE.fullmatch(line)) and (line[0] == ":" or len(line) == _graph6_length(line))
 
 
+def is_cut_short(line: str) -> bool:
+    """Whether the line could be the beginning of graph6."""
+    return bool(LINE.fullmatch(line)) and len(line) < _graph6_length(line)
+
+
 def read_six(line: str, place: str) -> Graph:
     if line[0] in "&;":
         kind = "digraph6" if line[0] == "&" else "incremental sparse6"

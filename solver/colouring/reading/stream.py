@@ -1,16 +1,17 @@
 """From a binary stream to chunks, and to blocks of whole lines, without ever waiting for more
 input than the next graph needs."""
 
-import codecs
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
+from flipwise.solver.colouring.reading.rows import COMMENT
 from flipwise.solver.common.errors import InputError
-from flipwise.solver.common.text import decode
+from flipwise.solver.common.files import MAX_FILE_BYTES
 
 MAX_LINE_BYTES = 64 * 2**20
+SAMPLE = 200  # the lines that decide a format and a layout
 _CHUNK = 2**17
 _GZIP = b"\x1f\x8b"
 
@@ -73,39 +74,39 @@ def _unzip(chunks: Iterator[bytes], source: str) -> Iterator[bytes]:
         raise InputError(f"{source} is truncated: its gzip data breaks off at byte {offset}")
 
 
-def to_utf8(chunks: Iterable[bytes], encoding: str, source: str) -> Iterator[bytes]:
-    decoder, offset = codecs.getincrementaldecoder(encoding)(), 0
-    try:
-        for chunk in chunks:
-            yield decoder.decode(chunk).encode()
-            offset += len(chunk)
-        decoder.decode(b"", final=True)
-    except UnicodeError as error:
-        offset += getattr(error, "start", 0)
-        raise InputError(f"{source} is not valid {encoding} at byte {offset}") from None
+def cut(text: str) -> Iterator[str]:
+    return (text[at : at + _CHUNK] for at in range(0, len(text), _CHUNK))
 
 
-def read_blocks(chunks: Iterable[bytes], source: str) -> Iterator[Block]:
-    pending, number = bytearray(), 1
-    for chunk in chunks:
-        cut = 1 + (chunk.rfind(b"\n") if b"\n" in chunk else chunk.rstrip(b"\r").rfind(b"\r"))
-        if cut:
-            block = _block(number, bytes(pending) + chunk[:cut], source)
+def read_blocks(pieces: Iterable[str], source: str) -> Iterator[Block]:
+    pending: list[str] = []
+    number, length = 1, 0
+    for piece in pieces:
+        if end := piece.rfind("\n") + 1:
+            block = Block(number, "".join([*pending, piece[:end]]))
             yield block
-            number += block.text.count("\n")
-            pending.clear()
-        pending += chunk[cut:]
-        if len(pending) > MAX_LINE_BYTES:
+            pending, number, length = [], number + block.text.count("\n"), 0
+        pending.append(piece[end:])
+        if (length := length + len(piece) - end) > MAX_LINE_BYTES:
             limit = f"the limit of {MAX_LINE_BYTES >> 20} MiB"
             raise InputError(f"{source}, line {number}: longer than {limit}")
-    if pending:
-        yield _block(number, bytes(pending) + b"\n", source)
+    if length:
+        yield Block(number, "".join([*pending, "\n"]))
 
 
-def _block(number: int, data: bytes, source: str) -> Block:
-    if b"\0" in data:
-        line = number + data.count(b"\n", 0, data.index(0))
-        raise InputError(f"{source}, line {line}: a zero byte, so this is not text")
-    if data.isascii() and b"\r" not in data and b"\x1a" not in data:
-        return Block(number, data.decode())
-    return Block(number, decode(data, source))
+def data_lines(blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
+    """The lines that are neither blank nor comments, untrimmed, with their numbers."""
+    for block in blocks:
+        for number, line in enumerate(block.text.split("\n"), block.first):
+            if line.strip() and not COMMENT.match(line.lstrip()):
+                yield number, line
+
+
+def whole_text(blocks: Iterable[Block], source: str, kind: str) -> str:
+    """For the formats whose parsers cannot be stopped, and so have a lower limit."""
+    parts, size = [], 0
+    for block in blocks:
+        parts.append(block.text)
+        if (size := size + len(block.text)) > MAX_FILE_BYTES:
+            raise InputError(f"{source}: {kind} may take up to {MAX_FILE_BYTES >> 20} MiB")
+    return "".join(parts)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from flipwise.cli.console import plural
-from flipwise.cli.drawing.graph_text import count_vertices, describe_colours, show_edges, show_names
+from flipwise.cli.graph_text import count_vertices, describe_colours, show_edges, show_names
 from flipwise.solver.correspondence.graph import GraphCorrespondence
 from flipwise.solver.correspondence.result import Correspondence, Row
 
