@@ -21,12 +21,12 @@ if TYPE_CHECKING:
     from flipwise.solver.correspondence.correspond import correspond as correspond
     from flipwise.solver.correspondence.graph import GraphCorrespondence as GraphCorrespondence
     from flipwise.solver.correspondence.graph import correspond_graph as correspond_graph
+    from flipwise.solver.design.generate import Generated as Generated
+    from flipwise.solver.design.generate import generate as generate
     from flipwise.solver.figures.merge import merge_outlines as merge_outlines
     from flipwise.solver.figures.triangles import Triangles as Triangles
     from flipwise.solver.figures.triangles import triangles as triangles
     from flipwise.solver.flips.certify import certify as certify
-    from flipwise.solver.flips.generate import Generated as Generated
-    from flipwise.solver.flips.generate import generate as generate
     from flipwise.solver.flips.hints.hint import Hint as Hint
     from flipwise.solver.flips.hints.hint import hint as hint
     from flipwise.solver.flips.model.choices import Engine as Engine
@@ -60,8 +60,8 @@ _HOMES = {
     "certify": "flips.certify",
     "Engine": "flips.model.choices",
     "Rule": "flips.model.choices",
-    "Generated": "flips.generate",
-    "generate": "flips.generate",
+    "Generated": "design.generate",
+    "generate": "design.generate",
     "Hint": "flips.hints.hint",
     "hint": "flips.hints.hint",
     "Flip": "flips.model.puzzle",

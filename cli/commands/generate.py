@@ -24,7 +24,7 @@ def command(
 ) -> None:
     """Write maze puzzles as JSON Lines, each with its proved optimal length."""
     with interruptible(time_limit) as deadline:
-        from flipwise.solver.flips.generate import generate
+        from flipwise.solver.design.generate import generate
 
         for puzzle in generate(
             n,

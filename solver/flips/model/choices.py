@@ -23,11 +23,11 @@ class Engine(StrEnum):
     SEARCH = "search"
 
 
-Choice = TypeVar("Choice", Rule, Engine)
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 def choose(kind: type[Choice], name: object) -> Choice:
-    """The rule or engine of that name, in any letter case."""
+    """The choice of that name, in any letter case."""
     try:
         return kind(str(name).strip().lower())
     except ValueError:

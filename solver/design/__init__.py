@@ -1,0 +1,1 @@
+"""New puzzles: graded ones for players, and the hardest pairs for study."""
