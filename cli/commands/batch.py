@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from flipwise.cli.console import Exit, note, plural, progress_bar
-from flipwise.cli.options import JobsOption, RuleOption, SchedulerOption
+from flipwise.cli.options import JobsOption, SchedulerOption
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.flips.model.choices import Rule
 
@@ -30,7 +30,10 @@ def command(
         str,
         typer.Option("--out", metavar="OUT.jsonl", help="The results. If it exists, resume it."),
     ],
-    rule: RuleOption = Rule.MAZE,
+    rule: Annotated[
+        Rule | None,
+        typer.Option(case_sensitive=False, help="For every line.  [default: each puzzle's own]"),
+    ] = None,
     jobs: JobsOption = None,
     time_limit: Annotated[
         float, typer.Option("--time-limit", metavar="SECONDS", help="The limit for each puzzle.")
@@ -39,17 +42,18 @@ def command(
 ) -> None:
     """Solve a puzzle a line. After any stop, the same command resumes."""
     from flipwise.solver.jobs.batch import run_batch
+    from flipwise.solver.jobs.rows import Options
 
     try:
         with progress_bar("Batch") as draw:
             summary = run_batch(
                 source,
                 out,
-                rule=rule,
+                Options(rule, time_limit),
                 jobs=jobs,
-                time_limit=time_limit,
                 scheduler=scheduler,
                 progress=draw,
+                warn=lambda warning: note(f"warning: {warning}"),
             )
     except KeyboardInterrupt:
         note(f"Interrupted. The same command resumes {out}.")
@@ -57,7 +61,9 @@ def command(
     found = [(summary.outcomes[k], *how) for k, how in _OUTCOMES.items() if summary.outcomes[k]]
     earlier = f" ({summary.resumed:,} from an earlier run)" if summary.resumed else ""
     parts = ", ".join(f"{count:,} {words}" for count, words, _ in reversed(found))
-    print(f"{plural(summary.rows, 'row')} in {out}{earlier}: {parts}.")
+    print(f"{plural(summary.outcomes.total(), 'row')} in {out}{earlier}: {parts}.")
+    if summary.first_warning:
+        note(f"warning: {plural(summary.warned, 'row')} with warnings. {summary.first_warning}")
     if summary.first_error:
         note(f"flipwise: the first error: {summary.first_error}")
     raise typer.Exit(next((code for *_, code in found), Exit.ANSWER))

@@ -1,8 +1,7 @@
 """The routes. Each reads a bounded body, hands a job to the pool, and watches for its client."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from functools import partial
 from http import HTTPStatus
 
@@ -12,8 +11,8 @@ from starlette.requests import ClientDisconnect
 
 from flipwise.cli.service.jobs import ROUTES, Route
 from flipwise.cli.service.origins import refuse_other_sites
-from flipwise.cli.service.pool import Job, Pool
-from flipwise.cli.service.replies import JSON, Refusal, Reply, failure
+from flipwise.cli.service.pool import Pool
+from flipwise.cli.service.replies import JSON, Refusal, Reply, Task, failure
 from flipwise.cli.service.settings import MIB, Settings
 from flipwise.cli.service.static import add_page
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
@@ -24,13 +23,7 @@ CLIENT_LEFT = 499
 
 
 def create_app(settings: Settings, pool: Pool) -> FastAPI:
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        pool.start()
-        yield
-        await pool.close()
-
-    app = FastAPI(lifespan=lifespan, openapi_url=None)  # its viewers load other hosts' scripts
+    app = FastAPI(openapi_url=None)  # its viewers load other hosts' scripts
 
     @app.exception_handler(HTTPException)
     async def no_such_route(request: Request, error: HTTPException) -> Response:
@@ -63,10 +56,10 @@ def _endpoint(
 ) -> Callable[[Request], Awaitable[Response]]:
     async def work(body: bytes) -> Reply:
         if len(body) <= SMALL_BODY:
-            return await pool.run(_job(route, body, settings))
+            return await pool.run(*_job(route, body, settings))
         async with parsing:
             job = await asyncio.to_thread(_job, route, body, settings)
-        return await pool.run(job)
+        return await pool.run(*job)
 
     async def endpoint(request: Request) -> Response:
         try:
@@ -82,7 +75,7 @@ def _endpoint(
     return endpoint
 
 
-def _job(route: Route, body: bytes, settings: Settings) -> Job:
+def _job(route: Route, body: bytes, settings: Settings) -> tuple[Task, float, str | None]:
     request = route.request.read(body)
     seconds = request.time_limit
     if seconds is None:
@@ -93,7 +86,7 @@ def _job(route: Route, body: bytes, settings: Settings) -> Job:
             f"the time limit may be {settings.max_time_limit:g} seconds at most on this service, "
             f"not {seconds:g}"
         )
-    return Job(partial(route.work, request), seconds, request.puzzle_key())
+    return partial(route.work, request), seconds, request.puzzle_key()
 
 
 async def _read_body(request: Request, limit: int, settings: Settings) -> bytes:

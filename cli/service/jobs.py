@@ -3,7 +3,7 @@
 import io
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from flipwise import solver
@@ -16,7 +16,7 @@ from flipwise.solver.flips.model.choices import Rule, choose
 _WARM_UP_SECONDS = 3.0
 
 
-def warm_up(deadline: Deadline) -> None:
+def warm_up() -> None:
     """With an empty kernel cache this outlasts a player's patience, and goes on beside the jobs."""
     loading = threading.Thread(target=_load, daemon=True)
     loading.start()
@@ -33,13 +33,18 @@ def _load() -> None:
 
 
 def _read(request: requests.ReadRequest, deadline: Deadline) -> Iterator[object]:
+    """Vertices count from 0 in the reply, since nothing in it would say otherwise."""
     puzzle = solver.read_puzzle(requests.file_content(request.puzzle, request.base64, "puzzle"))
-    yield puzzle.to_json() | {"seed": puzzle.seed, "warnings": list(puzzle.warnings)}
+    yield replace(puzzle, base=0).to_json() | {
+        "seed": puzzle.seed,
+        "warnings": list(puzzle.warnings),
+    }
 
 
 def _solve(request: requests.SolveRequest, deadline: Deadline) -> Iterator[object]:
+    puzzle = solver.read_puzzle(request.puzzle)
     yield solver.solve(
-        request.puzzle, rule=request.rule, engine=request.engine, time_limit=deadline
+        puzzle, rule=puzzle.rule_for(request.rule), engine=request.engine, time_limit=deadline
     ).to_json()
 
 

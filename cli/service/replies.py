@@ -51,8 +51,7 @@ def answer(task: Task, deadline: Deadline) -> Reply:
     except FlipwiseError as error:
         return failure(error, [json.loads(line) for line in lines])
     except MemoryError:
-        message = "out of memory before an answer was found"
-        return failure(Refusal(HTTPStatus.INSUFFICIENT_STORAGE, message))
+        return failure(MemoryError("no answer was found in what the machine has"))
     except Exception:
         traceback.print_exc()
         return failure(FlipwiseError("a fault in flipwise; the service's log has the details"))
@@ -63,6 +62,8 @@ def failure(error: Exception, partial: list[object] | None = None) -> Reply:
     """The error's message, under the status that matches the command line's exit code."""
     if isinstance(error, Refusal):
         status = error.status
+    elif isinstance(error, MemoryError):
+        status, error = HTTPStatus.INSUFFICIENT_STORAGE, MemoryError(f"out of memory: {error}")
     elif isinstance(error, InputError):
         status = HTTPStatus.BAD_REQUEST
     elif isinstance(error, OutOfTime):

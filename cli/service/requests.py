@@ -4,10 +4,11 @@ import base64
 import json
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode, fold_keys, parse_json
+from flipwise.solver.flips.model.point_set import exact_decimal
 
 LINK = "?n=9&seed=42"
 
@@ -22,6 +23,8 @@ MovesValue = Annotated[
 GraphValue = Annotated[
     list[Any] | str, Field(description="A list of edges, or the content of a graph file.")
 ]
+# A decimal with more digits than a float holds is parsed as text, so that coordinates stay exact.
+Rounded = Annotated[float, BeforeValidator(lambda v: float(v) if isinstance(v, str) else v)]
 Base64Flag = Annotated[
     bool, Field(description="The file's content is given in Base64, for binary files.")
 ]
@@ -30,14 +33,14 @@ Base64Flag = Annotated[
 class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    time_limit: float | None = Field(
+    time_limit: Rounded | None = Field(
         default=None, description="Seconds from the moment a worker takes the request; 60 if unset."
     )
 
     @classmethod
     def read(cls, body: bytes) -> Self:
         """Parse a body, with a message for the first thing wrong in it."""
-        value = parse_json(decode(body, "the request"), "the request")
+        value = parse_json(decode(body, "the request"), "the request", exact_decimal)
         if not isinstance(value, dict):
             raise InputError(f"the request must be a JSON object, not {quote(value)}")
         fields = fold_keys(value, "the request")
@@ -72,6 +75,7 @@ _KINDS = {
     "int_type": "a whole number",
     "list_type": "a list",
     "string_type": "a string",
+    "value_error": "a number",
 }
 
 
@@ -101,7 +105,9 @@ class ReadRequest(Request):
 
 
 class SolveRequest(PuzzleRequest):
-    rule: str = Field(default="maze", description="maze, signed or free.")
+    rule: str | None = Field(
+        default=None, description="maze, signed or free; else the puzzle's own."
+    )
     engine: str = Field(default="auto", description="auto, sat, cp or search.")
 
 
@@ -164,6 +170,6 @@ class TrianglesRequest(Request):
     base64: Base64Flag = False
     count_only: bool = False
     explain: bool = False
-    tolerance: float | None = None
+    tolerance: Rounded | None = None
     max_listed: int | None = Field(default=None, description="Shorten the list, not the totals.")
     drawing: bool = Field(default=False, description="Add points, segments and numbers to draw.")

@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 from collections.abc import Callable
+from contextlib import closing
 
 import uvicorn
 
@@ -27,17 +28,16 @@ class _Server(uvicorn.Server):
         self._started()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._pool.close()  # first, or uvicorn would wait for the solves under way
+        self._pool.close()  # first, or uvicorn would wait for the solves under way
         await super().shutdown(sockets)
 
 
 def serve(host: str, port: int, settings: Settings, announce: Callable[[str], None]) -> None:
     """Serve until SIGTERM or Ctrl-C. `announce` is given the address once it answers."""
     logging.basicConfig(format="flipwise: %(message)s")
-    with _listen(host, port) as listener:
+    with _listen(host, port) as listener, closing(Pool(settings, warm_up)) as pool:
         name, port = listener.getsockname()[:2]
         address = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
-        pool = Pool(settings, warm_up)
         config = uvicorn.Config(
             create_app(settings, pool),
             loop="asyncio",

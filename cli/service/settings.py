@@ -22,4 +22,3 @@ class Settings:
     grace: float = 2.0  # seconds that a worker has to answer once it should have stopped
     longest_wait: float = 60.0  # seconds in the queue
     longest_upload: float = 30.0  # seconds for a request's body to arrive
-    longest_start: float = 120.0  # seconds for a new worker to report that it is ready

@@ -4,9 +4,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 from ortools.sat.python import cp_model
 
-from flipwise.solver.common.deadline import Deadline
-
-_POLL_SECONDS = 0.02
+from flipwise.solver.common.deadline import POLL_SECONDS, Deadline
 
 
 def run_cp_sat(solver: cp_model.CpSolver, model: cp_model.CpModel, deadline: Deadline) -> object:
@@ -16,10 +14,10 @@ def run_cp_sat(solver: cp_model.CpSolver, model: cp_model.CpModel, deadline: Dea
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(solver.solve, model)
         try:
-            while not wait([running], _POLL_SECONDS).done:
+            while not wait([running], POLL_SECONDS).done:
                 deadline.check()
         finally:
             while not running.done():
                 solver.stop_search()
-                wait([running], _POLL_SECONDS)
+                wait([running], POLL_SECONDS)
     return running.result()

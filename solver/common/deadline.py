@@ -6,6 +6,7 @@ import time
 from flipwise.solver.common.errors import InputError, OutOfTime, quote
 
 DEFAULT_TIME_LIMIT = 60.0
+POLL_SECONDS = 0.02  # between two looks at a deadline, while waiting for something else
 
 
 class Deadline:

@@ -16,8 +16,7 @@ import signal
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import TypeVar, cast
@@ -26,38 +25,42 @@ import psutil
 from loky.backend import get_context
 from loky.backend import resource_tracker as loky_tracker
 
-from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.deadline import POLL_SECONDS, Deadline
 from flipwise.solver.common.errors import FlipwiseError
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.02
 _STARTING = threading.Lock()
 
 
 class WorkerLost(FlipwiseError):
-    """A worker died. If it had not `begun` the work, the work is not to blame."""
-
-    begun = True
+    """A worker died."""
 
 
 class Worker:
-    """One process, for one thread's calls. Close it after use, and after `call` has killed it."""
+    """One process, for one thread's calls at a time. Close it after use."""
 
-    def __init__(self, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, environment: Mapping[str, str] = {}, prepare: Callable[[], None] | None = None
+    ) -> None:
         self._pipe, theirs = multiprocessing.Pipe()
-        environment = {"PYTHONSAFEPATH": "1", **(environment or {})}  # no imports from the cwd
+        environment = {"PYTHONSAFEPATH": "1", **environment}  # no imports from the cwd
         self._process = get_context("loky").Process(
-            target=_serve, args=(theirs,), env=environment, daemon=True
+            target=_serve, args=(theirs, prepare), env=environment, daemon=True
         )
         with theirs, _starting():
             self._process.start()
-        self.pid: int = self._process.pid
-        self._handle = psutil.Process(self.pid)
+        self._handle, self._ready = psutil.Process(self._process.pid), False
 
     @property
-    def alive(self) -> bool:
-        return bool(self._process.is_alive())
+    def exit_code(self) -> int | None:
+        """None while it lives."""
+        return cast(int | None, self._process.exitcode)
+
+    def ready(self, patience: float = 0.0) -> bool:
+        """Whether it has done preparing, or has died."""
+        self._ready = self._ready or self._pipe.closed or self._pipe.poll(patience)
+        return self._ready
 
     def call(
         self,
@@ -69,17 +72,13 @@ class Worker:
         """What `work(deadline)` returns or raises in the worker.
 
         A worker that is silent `grace` seconds after the deadline is killed, with `OutOfTime`.
-        `watch` is called while waiting, and kills the worker too if it raises.
+        `watch` is called every `POLL_SECONDS`, and kills the worker too if it raises.
         """
-        seconds, begun, last_chance = deadline.remaining(), False, None
-        job, on_time = pickle.dumps((work, seconds)), Deadline(seconds - _POLL_SECONDS)
+        job, last_chance = pickle.dumps((work, deadline.remaining())), None
+        on_time = Deadline(deadline.remaining() - POLL_SECONDS)
         try:
             self._pipe.send_bytes(job)
-            while True:
-                if self._pipe.poll(_POLL_SECONDS):
-                    if reply := self._pipe.recv_bytes():
-                        break
-                    begun = True
+            while not (self._pipe.poll(POLL_SECONDS) and (reply := self._pipe.recv_bytes())):
                 watch()
                 if last_chance is None and deadline.expired():
                     if not on_time.expired():  # it was cancelled, which the worker cannot know
@@ -87,17 +86,14 @@ class Worker:
                     last_chance = Deadline(grace)
                 if last_chance is not None:
                     last_chance.check()
-        except (EOFError, OSError):
+        except BaseException as error:
             self.close()
-            lost = WorkerLost(f"the worker ended with code {self._process.exitcode}")
-            lost.begun = begun
-            raise lost from None
-        except BaseException:
-            self.close()
+            if isinstance(error, EOFError | OSError):
+                raise WorkerLost(f"the worker ended with code {self.exit_code}") from None
             raise
-        error, result = pickle.loads(reply)
-        if error is not None:
-            raise error
+        failure, result = pickle.loads(reply)
+        if failure is not None:
+            raise failure
         return cast(T, result)
 
     def memory(self) -> int:
@@ -118,17 +114,6 @@ class Worker:
         return results
 
 
-def call_isolated(deadline: Deadline, function: Callable[..., T], *args: object) -> T:
-    """`function(*args)` in a worker of its own. Raises `OutOfTime` at the deadline."""
-    deadline.check()
-    with closing(Worker()) as worker:
-        return worker.call(partial(_heedless, partial(function, *args)), deadline)
-
-
-def _heedless(function: Callable[[], T], deadline: Deadline) -> T:
-    return function()
-
-
 @contextmanager
 def _starting() -> Iterator[None]:
     """Let a child be born deaf to the terminal's Ctrl-C, and to any parent.
@@ -147,16 +132,18 @@ def _starting() -> Iterator[None]:
         yield
 
 
-def _serve(pipe: Connection) -> None:
-    """The inside of a worker. It sends an empty message as it begins a job, and then the reply."""
+def _serve(pipe: Connection, prepare: Callable[[], None] | None) -> None:
+    """The inside of a worker. It sends an empty message once it is ready, and then replies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # what a solver prints must stay out of the parent's results
     jobs: queue.SimpleQueue[tuple[bytes, Deadline]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, jobs), daemon=True).start()
+    if prepare is not None:
+        prepare()
     with suppress(OSError):
+        pipe.send_bytes(b"")
         while True:
             job, wanted = jobs.get()
-            pipe.send_bytes(b"")
             try:
                 work, seconds = pickle.loads(job)
                 reply = pickle.dumps((None, work(wanted.within(seconds))))

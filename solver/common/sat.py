@@ -12,11 +12,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import cache, partial
 from itertools import islice
+from operator import methodcaller
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from flipwise.solver.common.deadline import Deadline
 
 if TYPE_CHECKING:
+    from pysat.solvers import Solver
+
     from flipwise.solver.common.processes import Worker
 
 T = TypeVar("T")
@@ -52,7 +55,7 @@ class Sat:
         self._deadline, self._apart, self._open = deadline, apart, ExitStack()
         self._worker: Worker | None = None
         self._kept: list[Clause] = []  # while the solver is here, for its move
-        self._here = self._open.enter_context(closing(_Solver(*self._recipe)))
+        self._here = self._open.enter_context(_start(*self._recipe))
         # On the main thread python-sat would replace the handler of Ctrl-C with its own.
         self._thread = self._open.enter_context(ThreadPoolExecutor(1))
 
@@ -74,70 +77,54 @@ class Sat:
                     self._open.close()
                     self._worker = self._open.enter_context(closing(processes.Worker()))
                     some, self._kept = self._kept, []
-            self._run(_Solver.add, some)
+            self._run(methodcaller("append_formula", some))
 
     def prefer(self, literals: Sequence[int]) -> None:
         """Try these values first. Call it after adding the clauses."""
-        self._run(_Solver.prefer, literals)
+        self._run(methodcaller("set_phases", literals))
 
     def solve(self, assumptions: Sequence[int] = (), conflicts: float = math.inf) -> bool | None:
         """Whether a model has all the `assumptions`; None after about so many conflicts."""
         while conflicts > 0:
-            budget = int(min(conflicts, _SLICE_APART if self._worker else _SLICE_HERE))
-            verdict, self.model, self.core, self.conflicts = self._run(
-                _Solver.search, list(assumptions), max(budget, 1)
-            )
+            budget = math.ceil(min(conflicts, _SLICE_APART if self._worker else _SLICE_HERE))
+            search = partial(_search, list(assumptions), budget)
+            verdict, self.model, self.core, self.conflicts = self._run(search)
             if verdict is not None:
                 return verdict
-            conflicts -= max(budget, 1)
+            conflicts -= budget
         return None
 
     def proof(self) -> list[str]:
         """With `proof=True`: the DRAT lines so far. After False without assumptions, add "0"."""
-        return self._run(_Solver.proof)
+        return list(self._run(methodcaller("get_proof")))
 
-    def _run(self, method: Callable[..., T], *args: object) -> T:
+    def _run(self, step: Callable[["Solver"], T]) -> T:
         self._deadline.check()
         if self._worker is None:
-            return self._thread.submit(method, self._here, *args).result()
-        return self._worker.call(partial(_in_worker, self._recipe, method, args), self._deadline)
+            return self._thread.submit(step, self._here).result()
+        return self._worker.call(partial(_in_worker, self._recipe, step), self._deadline)
 
 
-_Recipe = tuple[str, tuple[tuple[str, int], ...], bool]
+def _start(name: str, options: tuple[tuple[str, int], ...], proof: bool) -> "Solver":
+    from pysat.solvers import Solver
+
+    native = Solver(name=name, with_proof=proof)
+    if name.startswith("cadical"):
+        native.configure(dict(options))
+    return native
 
 
-class _Solver:
-    def __init__(self, name: str, options: tuple[tuple[str, int], ...], proof: bool) -> None:
-        from pysat.solvers import Solver
-
-        self._native = Solver(name=name, with_proof=proof)
-        if name.startswith("cadical"):
-            self._native.configure(dict(options))
-
-    def add(self, clauses: list[Clause]) -> None:
-        self._native.append_formula(clauses)
-
-    def prefer(self, literals: Sequence[int]) -> None:
-        self._native.set_phases(literals)
-
-    def search(
-        self, assumptions: list[int], conflicts: int
-    ) -> tuple[bool | None, list[int], list[int], int]:
-        native = self._native
-        native.conf_budget(conflicts)
-        verdict = native.solve_limited(assumptions)
-        spent = native.accum_stats()["conflicts"]
-        return verdict, native.get_model() or [], native.get_core() or [], spent
-
-    def proof(self) -> list[str]:
-        return list(self._native.get_proof())
-
-    def close(self) -> None:
-        self._native.delete()
+def _search(
+    assumptions: list[int], conflicts: int, native: "Solver"
+) -> tuple[bool | None, list[int], list[int], int]:
+    native.conf_budget(conflicts)
+    verdict = native.solve_limited(assumptions)
+    spent = native.accum_stats()["conflicts"]
+    return verdict, native.get_model() or [], native.get_core() or [], spent
 
 
-_workers_solver = cache(_Solver)  # a worker serves one `Sat`
+_workers_solver = cache(_start)  # a worker serves one `Sat`
 
 
-def _in_worker(recipe: _Recipe, method: Callable[..., T], args: tuple[object], _: Deadline) -> T:
-    return method(_workers_solver(*recipe), *args)
+def _in_worker(recipe: tuple[object, ...], step: Callable[["Solver"], T], _: Deadline) -> T:
+    return step(_workers_solver(*recipe))

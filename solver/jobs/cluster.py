@@ -1,19 +1,19 @@
 """A pool on a Dask cluster. Dask itself runs a dead worker's tasks again elsewhere."""
 
 import logging
-import threading
 import time
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import TYPE_CHECKING
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import FlipwiseError, InputError, quote
 from flipwise.solver.common.processes import WorkerLost
-from flipwise.solver.common.threads import in_thread
-from flipwise.solver.jobs.pool import POLL_SECONDS, Result, Task, Work
+from flipwise.solver.jobs.pool import Result, Task, Work
+
+if TYPE_CHECKING:
+    import distributed
 
 CONNECT_SECONDS = 10.0
 
@@ -32,7 +32,11 @@ class ClusterPool:
         try:
             self._count()
             if not self._workers:
-                self._await_worker(deadline)
+                logging.getLogger(__name__).warning("waiting for a worker to join %s", self._name)
+            while not self._workers:
+                deadline.check()
+                time.sleep(_WATCH_SECONDS)
+                self._count()
             self._check_versions()
         except BaseException:
             self.close()
@@ -59,7 +63,7 @@ class ClusterPool:
 
         future: Future[Result] = Future()
 
-        def settle(remote: Any) -> None:
+        def settle(remote: "distributed.Future") -> None:
             try:
                 future.set_result(remote.result())
             except KilledWorker:
@@ -85,60 +89,41 @@ class ClusterPool:
         self._workers = list(self._client.scheduler_info(n_workers=-1)["workers"].values())
         self._counted = time.monotonic()
 
-    def _await_worker(self, deadline: Deadline) -> None:
-        logging.getLogger(__name__).warning("waiting for a worker to join %s", self._name)
-        while not self._workers:
-            deadline.check()
-            time.sleep(_WATCH_SECONDS)
-            self._count()
-
     def _check_versions(self) -> None:
-        ours = _own_version()
+        ours = version("flipwise")
         for worker, theirs in self._client.run(version, "flipwise", on_error="return").items():
             if theirs != ours and not isinstance(theirs, OSError):  # that one has just died
                 found = f"flipwise {theirs}" if isinstance(theirs, str) else "no flipwise"
                 raise InputError(f"the worker at {worker} has {found}: install {ours} there")
 
 
-def _own_version() -> str:
-    return version("flipwise")
-
-
-def _connect(address: str, name: str, deadline: Deadline) -> Any:
+def _connect(address: str, name: str, deadline: Deadline) -> "distributed.Client":
     try:
         from distributed import Client
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'flipwise[cluster]'") from None
     if not isinstance(address, str) or not address.strip():
         raise InputError("the scheduler's address is empty: give one like tcp://HOST:8786")
-    connect = partial(Client, address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
-    attempt: Future[Any] = in_thread(connect, daemon=True)  # so the deadline can cut the wait short
+    patience = min(CONNECT_SECONDS, max(deadline.remaining(), 1.0))
     try:
-        while not attempt.done():
-            deadline.check()
-            time.sleep(POLL_SECONDS)
-    except BaseException:
-        attempt.add_done_callback(lambda late: late.exception() or late.result().close())
-        raise
-    if error := attempt.exception():
-        raise InputError(f"cannot reach {name}: {error}")
-    return attempt.result()
+        return Client(address.strip(), timeout=patience, set_as_default=False)
+    except Exception as error:  # Dask has no one error for a bad address
+        deadline.check()
+        raise InputError(f"cannot reach {name}: {error}") from None
+
+
+class _UntilCancelled(Deadline):
+    """Dask cannot stop a thread, so a cancelled task must see its deadline expire."""
+
+    def __init__(self, worker: "distributed.Worker") -> None:
+        super().__init__()
+        self._task = worker.state.tasks.get(worker.get_current_task())
+
+    def remaining(self) -> float:
+        return 0.0 if self._task is None or self._task.state == "cancelled" else super().remaining()
 
 
 def _run(work: Work[Task, Result], task: Task) -> Result:
-    """Run on a worker. Dask cannot stop a thread, so expire the deadline of a cancelled task."""
     from distributed import get_worker
 
-    worker, deadline = get_worker(), Deadline()
-    state, ended = worker.state.tasks.get(worker.get_current_task()), threading.Event()
-
-    def watch() -> None:
-        while not ended.wait(_WATCH_SECONDS):
-            if state is None or state.state == "cancelled":
-                deadline.cancel()
-
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        return work(task, deadline)
-    finally:
-        ended.set()
+    return work(task, _UntilCancelled(get_worker()))

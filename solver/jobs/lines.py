@@ -1,19 +1,26 @@
 """A batch's input, a line at a time, in any encoding and with any line ends."""
 
 import hashlib
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import CELL_ERROR, decode_stream, fold_keys, parse_json
+from flipwise.solver.common.text import (
+    CELL_ERROR,
+    decode_stream,
+    fold_keys,
+    near_misses,
+    parse_json,
+)
+from flipwise.solver.flips.model.point_set import exact_decimal
+from flipwise.solver.flips.model.puzzle import Puzzle
 
 MAX_LINE_LENGTH = 16 * 2**20
 
+_PARTS = ("rule", "pair", "position", "red", "signs", "target_signs", "forbid", "keep", "parallel")
 _REMARKS = ("#", "//", "```")
 _DOUBTFUL_REMARK = re.compile(r"```.*[{=]|//\S+\?\S*=")  # a fenced puzzle; a link with no scheme
 _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zX", b"\x28\xb5\x2f\xfd")
@@ -31,25 +38,26 @@ class Line:
         return hashlib.blake2b(self.text.encode(), digest_size=8).hexdigest()
 
     @property
-    def id(self) -> Any:
+    def id(self) -> object:
         """The line's own `id`, or else its number."""
-        with suppress(ValueError):  # not JSON, or a number too large for it
-            value = self.value()
-            if isinstance(value, dict) and value.get("id") is not None:
-                json.dumps(value["id"], allow_nan=False)
+        with suppress(InputError):
+            if isinstance(value := self._value(), dict) and value.get("id") is not None:
                 return value["id"]
         return self.number
 
-    def puzzle(self) -> Any:
-        """What stands for the puzzle: a link or an object, perhaps under the key `puzzle`."""
-        value = self.value()
-        if not isinstance(value, dict) or "puzzle" not in value or "start" in value:
-            return value
-        if value.get("moves"):
-            raise InputError(f"line {self.number}: 'moves' must go inside the puzzle's object")
-        return value["puzzle"]
+    def puzzle(self) -> Puzzle:
+        """A link or an object, perhaps under the key `puzzle` with more of its parts beside it."""
+        from flipwise.solver.flips.reading.puzzles import amended_puzzle, read_puzzle, with_moves
 
-    def value(self) -> Any:
+        value, where = self._value(), f"line {self.number}"
+        if not isinstance(value, dict) or "puzzle" not in value or "start" in value:
+            return read_puzzle(value, where)
+        parts = {key: value[key] for key in _PARTS if value.get(key) is not None}
+        puzzle = with_moves(amended_puzzle(value["puzzle"], parts, where), value.get("moves"))
+        slips = near_misses(value, ("puzzle", "moves", *_PARTS), where)
+        return replace(puzzle, warnings=puzzle.warnings + slips) if slips else puzzle
+
+    def _value(self) -> object:
         where = f"line {self.number}"
         if self.too_long:
             raise InputError(f"{where} is longer than the limit of {MAX_LINE_LENGTH >> 20} MiB")
@@ -58,7 +66,7 @@ class Line:
         if not self.text.startswith(("{", "[", '"')):
             return self.text
         try:
-            value = parse_json(self.text.removesuffix(","), where)
+            value = parse_json(self.text.removesuffix(","), where, exact_decimal)
         except InputError as error:  # the parser saw this line alone, as its first
             raise InputError(re.sub(r"[:,] line 1(?=[,:])", "", str(error), count=1)) from None
         return fold_keys(value, where) if isinstance(value, dict) else value

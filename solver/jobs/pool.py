@@ -1,19 +1,16 @@
 """What every pool of workers offers, and the loop that keeps one busy."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import takewhile
+from itertools import islice
 from typing import Protocol, TypeVar
 
-from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.deadline import POLL_SECONDS, Deadline
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 Work = Callable[[Task, Deadline], Result]
 Progress = Callable[[int, int | None], None]  # told how much is done, and of how much
-
-POLL_SECONDS = 0.02
 
 
 class Pool(Protocol):
@@ -28,34 +25,16 @@ class Pool(Protocol):
 
 
 def run_tasks(
-    pool: Pool,
-    work: Work[Task, Result],
-    tasks: Iterable[Task | None],
-    deadline: Deadline,
-    window: int | None = None,
+    pool: Pool, work: Work[Task, Result], tasks: Iterable[Task], deadline: Deadline
 ) -> Iterator[tuple[Task, Future[Result]]]:
-    """Each task with its finished future. Tasks are drawn only as workers come free.
-
-    They come as they finish, or with a `window` in their own order: workers then run at most that
-    many tasks ahead of a slow one. A source with no task ready gives None, so that no result waits
-    for it. Raises `OutOfTime` at the deadline.
-    """
-    given: dict[Future[Result], Task] = {}
-    running: set[Future[Result]] = set()
-
-    def finished(patience: float) -> Iterator[tuple[Task, Future[Result]]]:
+    """Each task with its future, as they finish. Raises `OutOfTime` at the deadline."""
+    tasks = iter(tasks)
+    running: dict[Future[Result], Task] = {}
+    while True:
+        for task in islice(tasks, max(0, pool.room() - len(running))):
+            running[pool.submit(work, task)] = task
+        if not running:
+            return
         deadline.check()
-        done = wait(running, patience, FIRST_COMPLETED).done
-        running.difference_update(done)
-        for future in done if window is None else [*takewhile(lambda f: f not in running, given)]:
-            yield given.pop(future), future
-
-    for task in tasks:
-        if task is not None:
-            given[future := pool.submit(work, task)] = task
-            running.add(future)
-        yield from finished(0)
-        while len(running) >= pool.room() or len(given) - len(running) >= (window or math.inf):
-            yield from finished(POLL_SECONDS)
-    while given:
-        yield from finished(POLL_SECONDS)
+        for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
+            yield running.pop(future), future

@@ -1,74 +1,67 @@
 """From a line of a batch to its row of results."""
 
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import cache
-from typing import Any
 
-from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, Unwinnable
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.jobs.lines import Line
 
 FORMAT_VERSION = 1
 
-Row = dict[str, Any]
-
-
-class Cause(StrEnum):
-    """Why a row holds an error."""
-
-    INPUT = "input"
-    TIME = "time"
-    FAULT = "fault"
+Row = dict[str, object]
 
 
 @dataclass(frozen=True)
-class Order:
-    line: Line
-    rule: Rule
-    time_limit: float | None
-    one_of_many: bool = False  # then the worker loads its kernels first, outside the time limit
+class Options:
+    """What `solve` is asked for each line. Without a `rule`, each puzzle's own applies."""
 
-    def opening(self) -> Row:
-        """The members that tie a row to its line and its rule."""
-        return {
-            "id": self.line.id,
-            "line": self.line.number,
-            "digest": self.line.digest,
-            "format_version": FORMAT_VERSION,
-            "rule": str(self.rule),
-        }
-
-    def failure(self, error: Exception) -> Row:
-        cause, where = Cause.FAULT, f"line {self.line.number}"
-        if isinstance(error, InputError | OutOfTime):
-            cause = Cause.INPUT if isinstance(error, InputError) else Cause.TIME
-        message = str(error) if isinstance(error, FlipwiseError) else repr(error)
-        message = message if message.startswith(where) else f"{where}: {message}"
-        return self.opening() | {"error": message, "cause": str(cause)}
+    rule: Rule | None = None
+    time_limit: float | None = DEFAULT_TIME_LIMIT
 
 
-@cache
-def _load_kernels() -> None:
-    from flipwise.solver.flips.warm import warm_up
+def opening(line: Line) -> Row:
+    """The members that tie a row to its line."""
+    tie = {"id": line.id, "line": line.number, "digest": line.digest}
+    return tie | {"format_version": FORMAT_VERSION}
 
-    warm_up()
+
+def head(line: Line, options: Options, own_rule: Rule = Rule.MAZE) -> Row:
+    """And those by which a resumed run knows, without reading the puzzle, what was asked."""
+    row = opening(line) | {"rule": str(options.rule or own_rule)}
+    return row | ({} if own_rule is Rule.MAZE else {"own_rule": str(own_rule)})
 
 
-def solve_line(order: Order, deadline: Deadline) -> Row:
+def mismatch(row: Row, options: Options) -> str | None:
+    """Why this row does not answer what is asked now."""
+    rule = options.rule or row.get("own_rule", Rule.MAZE)
+    return None if row["rule"] == rule else f"is under the {row['rule']} rule, not {rule}"
+
+
+def failure(line: Line, error: Exception) -> Row:
+    causes = {"input": InputError, "time": OutOfTime, "fault": Exception}
+    cause = next(cause for cause, kind in causes.items() if isinstance(error, kind))
+    message = str(error) if isinstance(error, FlipwiseError) else repr(error)
+    where = f"line {line.number}"
+    return {
+        "error": message if message.startswith(where) else f"{where}: {message}",
+        "cause": cause,
+    }
+
+
+def solve_line(options: Options, line: Line, deadline: Deadline) -> Row:
     """Run on a worker. Only workers load the solver."""
-    from flipwise.solver.flips.reading.puzzles import read_puzzle
     from flipwise.solver.flips.solve import solve
 
+    row = head(line, options)
     try:
-        puzzle = read_puzzle(order.line.puzzle(), f"line {order.line.number}")
-        if order.one_of_many:
-            _load_kernels()
-        limit = deadline.within(order.time_limit)
-        solution = solve(puzzle, rule=order.rule, time_limit=limit, threads=1)
-    except Unwinnable as error:
-        return order.opening() | error.to_json()
+        puzzle = line.puzzle()
+        row = head(line, options, puzzle.rule_for())
+        limit = deadline.within(options.time_limit)
+        rule = puzzle.rule_for(options.rule)
+        row |= {"warnings": list(puzzle.warnings)} if puzzle.warnings else {}
+        return row | solve(puzzle, rule=rule, time_limit=limit, threads=1).to_json()
+    except Unwinnable as verdict:
+        return row | verdict.to_json()
     except Exception as error:  # whatever one line does, the rest go on
-        return order.failure(error)
-    return order.opening() | solution.to_json()
+        return row | failure(line, error)

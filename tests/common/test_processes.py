@@ -2,13 +2,13 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import closing
 
 import psutil
 import pytest
 
 from flipwise.solver import Deadline, FlipwiseError, OutOfTime
-from flipwise.solver.common.processes import Worker, WorkerLost, call_isolated
+from flipwise.solver.common.processes import WorkerLost
+from tests.jobs.chores import call_isolated
 from tests.service.running import is_gone
 from tests.support import wait_until
 
@@ -34,23 +34,16 @@ def test_a_worker_killed_in_the_middle_of_its_reply_is_lost_at_once():
         call_isolated(Deadline(60), exec, f"import os, sys, traceback; f = next({frames}); {half}")
 
 
-def test_a_worker_that_was_dead_already_is_not_blamed_on_the_work():
-    with closing(Worker()) as worker, pytest.raises(WorkerLost) as caught:
-        psutil.Process(worker.pid).kill()
-        worker.call(Deadline.remaining, Deadline())
-    assert not caught.value.begun
-
-
 def test_a_script_needs_no_guard_and_may_itself_be_a_daemon(tmp_path):
     (tmp_path / "script.py").write_text("""
 import multiprocessing
-from flipwise.solver.common.processes import Deadline, call_isolated
+from flipwise.solver.common.processes import Deadline, Worker
 print("once")
 multiprocessing.current_process().daemon = True
-print(call_isolated(Deadline(), abs, -7), multiprocessing.current_process().daemon)
+print(Worker().call(Deadline.expired, Deadline()), multiprocessing.current_process().daemon)
 """)
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("once\n7 True\n", "")
+    assert (done.stdout, done.stderr) == ("once\nFalse True\n", "")
 
 
 def test_a_solver_that_holds_the_interpreter_lock_ends_with_its_parent():

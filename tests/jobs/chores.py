@@ -3,7 +3,20 @@
 import os
 import signal
 import time
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+
+from flipwise.solver.common.processes import Worker
+
+
+def call_isolated(deadline, function, *args):
+    with closing(Worker()) as worker:
+        return worker.call(partial(_heedless, function, args), deadline)
+
+
+def _heedless(function, args, deadline):
+    return function(*args)
 
 
 def misbehave(task, deadline):

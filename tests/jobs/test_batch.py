@@ -2,6 +2,8 @@ import json
 import os
 import signal
 import subprocess
+import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -61,15 +63,32 @@ def test_a_bad_line_gives_a_row_and_the_rest_go_on(cli, out, in_threads):
     assert "cross" in load(out)[3]["error"] and load(out)[3]["cause"] == "input"
 
 
-@pytest.mark.parametrize(("lines", "loaded"), [(2, False), (3, True)])
-def test_only_a_long_batch_waits_for_the_kernels(out, in_threads, monkeypatch, lines, loaded):
-    loads = []
-    monkeypatch.setattr(batch, "MANY", 3)
-    monkeypatch.setattr("flipwise.solver.jobs.rows._load_kernels", lambda: loads.append(True))
-    source = out.with_name("in.jsonl")
-    source.write_text("?n=7&seed=42\n" * lines)
-    assert batch.run_batch(source, out).outcomes == {"optimal": lines}
-    assert bool(loads) == loaded
+OWN_RULES = """?n=7&seed=42
+{"n": 7, "seed": 42, "rule": "free"}
+{"puzzle": "?n=7&seed=42", "Rule": "signed"}
+"""
+
+
+def test_a_lines_own_rule_holds_unless_another_is_asked_for(cli, out, in_threads):
+    def run(*options):
+        return cli("batch", "-", "--out", out, *options, stdin=OWN_RULES)
+
+    assert run().code == 0 and "3 from an earlier run" in run().out
+    assert [(row["rule"], row["length"]) for row in load(out)] == [
+        (rule, solve("?n=7&seed=42", rule=rule).length) for rule in ("maze", "free", "signed")
+    ]
+    assert "line 2 is under the free rule, not maze" in run("--rule=maze").err
+    out.unlink()
+    assert run("--rule=maze").code == 0 and {row["rule"] for row in load(out)} == {"maze"}
+    assert "line 2 is under the maze rule, not free" in run().err
+
+
+def test_what_may_have_been_meant_is_warned_of(cli, out, in_threads):
+    text = '#REF!\n//maze.example/?n=7&seed=1\n{"n": 7, "seed": 42, "move": "1-4"}\n?n=7&seed=1'
+    result = cli("batch", "-", "--out", out, stdin=text)
+    assert "line 1 is skipped" in result.err and "line 2 is skipped" in result.err
+    assert "1 row with warnings" in result.err and "Did you mean 'moves'" in result.err
+    assert [len(row.get("warnings", ())) for row in load(out)] == [1, 0]
 
 
 def test_an_unwinnable_position_is_a_verdict_as_in_solve(cli, out, in_threads):
@@ -93,7 +112,7 @@ def test_resumes_from_a_cut_at_any_byte(out, in_threads):
     for size in sorted({*range(0, len(data), 61), 1, *ends, *(end + 1 for end in ends)}):
         out.write_bytes(data[:size])
         summary = batch.run_batch(SAMPLE, out)
-        assert (summary.rows, summary.resumed) == (5, data[:size].count(b"\n"))
+        assert (summary.outcomes.total(), summary.resumed) == (5, data[:size].count(b"\n"))
         assert [row[:3] for row in outcomes(out)] == [row[:3] for row in outcomes(STORED)]
         assert out.read_bytes().startswith(data[: data.rfind(b"\n", 0, size) + 1])
 
@@ -155,14 +174,37 @@ def test_bad_requests(cli, out, tmp_path):
 
 
 def test_a_line_that_keeps_killing_workers_gets_an_error_row(cli, out, in_threads, monkeypatch):
-    def work(order, deadline, solve_line=batch.solve_line):
-        if order.line.number == 1:
+    def work(options, line, deadline, solve_line=batch.rows.solve_line):
+        if line.number == 1:
             raise WorkerLost("its worker died")
-        return solve_line(order, deadline)
+        return solve_line(options, line, deadline)
 
-    monkeypatch.setattr(batch, "solve_line", work)
+    monkeypatch.setattr(batch.rows, "solve_line", work)
     assert cli("batch", "-", "--out", out, stdin="?n=7&seed=1\n?n=7&seed=2").code == 70
     assert [row.get("error") for row in load(out)] == ["line 1: its worker died", None]
+
+
+def test_a_slow_line_keeps_its_place_and_bounds_the_read_ahead(out, monkeypatch):
+    begun, release, seen = [], threading.Event(), []
+
+    def work(options, line, deadline):
+        begun.append(line.number)
+        if line.number == 21:
+            release.set()
+        if line.number == 1:
+            release.wait(60)
+            time.sleep(0.1)
+            seen.extend(begun)
+        return {"line": line.number}
+
+    monkeypatch.setattr(batch, "ProcessPool", lambda jobs, patience: ThreadPool(2))
+    monkeypatch.setattr(batch, "WINDOW", 20)
+    monkeypatch.setattr(batch.rows, "solve_line", work)
+    (source := out.with_name("in.jsonl")).write_text("line\n" * 99)
+    threads = threading.enumerate()
+    batch.run_batch(source, out)
+    assert 21 <= len(seen) <= 1 + 20 + 4 and set(threading.enumerate()) <= set(threads)
+    assert [row["line"] for row in load(out)] == list(range(1, 100))
 
 
 @pytest.mark.parametrize("named", [False, True])

@@ -108,8 +108,11 @@ def test_a_census_must_fit_the_workers(cluster):
 
 
 def test_workers_must_have_our_version(cluster, monkeypatch):
-    monkeypatch.setattr(cluster_module, "_own_version", lambda: "0.0.0")
-    with pytest.raises(InputError, match=r"install 0\.0\.0 there"):
+    ours = os.getpid()
+    monkeypatch.setattr(
+        cluster_module, "version", lambda _: "0.0.0" if os.getpid() == ours else "9"
+    )
+    with pytest.raises(InputError, match=r"has flipwise 9: install 0\.0\.0 there"):
         ClusterPool(cluster.address, None, Deadline())
 
 

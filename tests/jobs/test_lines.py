@@ -17,8 +17,8 @@ def read(data):
 
 
 def test_ids_and_puzzles():
-    found = [(line.id, line.puzzle()) for line in read(TEXT.encode())]
-    assert found == [("café", "?n=7&seed=1"), (4, "?n=8&seed=2"), (5, "?n=9&seed=3")]
+    found = [(line.id, line.puzzle().seed) for line in read(TEXT.encode())]
+    assert found == [("café", 1), (4, 2), (5, 3)]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -29,7 +29,7 @@ def test_files_as_people_save_them(encoding, end):
 
 @pytest.mark.parametrize(
     ("text", "name"),
-    [('{"id": 0}', 0), ('{"id": ""}', ""), ('{"id": null}', 7), ('{"id": 1e999}', 7), ("{id", 7)],
+    [('{"id": 0}', 0), ('{"id": ""}', ""), ('{"id": null}', 7), ('{"id": NaN}', 7), ("{id", 7)],
 )
 def test_a_line_without_a_usable_id_has_its_number(text, name):
     assert Line(7, text).id == name
@@ -51,12 +51,25 @@ def test_a_long_line_is_one_bad_line(length, monkeypatch):
         ('{"n": 5', "line 7 is not valid JSON, column 8"),
         ("[" * 99, "line 7: nested more than"),
         ("{", "line 7 is a lone bracket"),
-        ('{"puzzle": "?n=7&seed=1", "moves": [[0, 2]]}', "line 7: 'moves' must go inside"),
+        ('{"puzzle": "?n=7&seed=1", "parallel": true}', "ask with --parallel"),
+        ('{"puzzle": null}', "line 7"),
     ],
 )
 def test_messages_name_the_files_line(text, message):
     with pytest.raises(InputError, match=message):
         Line(7, text).puzzle()
+
+
+def test_parts_beside_a_puzzle_are_honoured():
+    beside = '"moves": "1-4", "rule": "free", "keep": [[1, 4]], "forbids": []'
+    puzzle = Line(7, '{"puzzle": "?n=7&seed=42", %s}' % beside).puzzle()  # noqa: UP031
+    assert (puzzle.moves, puzzle.rule, puzzle.keep) == (((1, 4),), "free", ((1, 4),))
+    assert puzzle.warnings == ("line 7: 'forbids' is ignored. Did you mean 'forbid'?",)
+
+
+def test_decimals_stay_exact():
+    points = "[[0, 0], [1, 1.00000000000000000001], [2, 2]]"
+    assert Line(1, f'{{"points": {points}, "start": [], "target": []}}').puzzle().n == 3
 
 
 def test_a_compressed_file_is_named_as_such():

@@ -1,6 +1,6 @@
 import threading
+from concurrent.futures import wait
 from contextlib import closing
-from itertools import chain, count, islice, repeat
 
 import psutil
 import pytest
@@ -13,41 +13,13 @@ from flipwise.solver.jobs.pool import run_tasks
 from tests.jobs.chores import linger, misbehave
 
 
-def test_a_slow_task_keeps_its_place_and_bounds_the_read_ahead():
-    drawn, release = [], threading.Event()
-
-    def work(task, deadline):
-        if task == 20:
-            release.set()
-        return release.wait(60) if task == 0 else task
-
-    tasks = (drawn.append(task) or task for task in count())
-    with closing(ThreadPool(2)) as pool:
-        results = run_tasks(pool, work, tasks, Deadline(), window=20)
-        assert next(results)[1].result() is True
-        assert len(drawn) <= 1 + 20 + 4
-        assert [future.result() for _, future in islice(results, 99)] == list(range(1, 100))
-
-
-def test_without_a_window_results_come_as_they_finish():
+def test_results_come_as_they_finish():
     release = threading.Event()
     with closing(ThreadPool(2)) as pool:
         results = run_tasks(pool, lambda task, _: task or release.wait(60), [0, 1], Deadline())
         assert next(results)[0] == 1
         release.set()
         assert [task for task, _ in results] == [0]
-
-
-@pytest.mark.parametrize("window", [None, 20])
-def test_results_and_the_deadline_do_not_wait_for_the_next_task(window):
-    with closing(ThreadPool(2)) as pool:
-        results = run_tasks(
-            pool, misbehave, chain([3], repeat(None)), deadline := Deadline(), window
-        )
-        assert next(results)[1].result() == 9
-        deadline.cancel()
-        with pytest.raises(OutOfTime):
-            next(results)
 
 
 def test_a_failure_to_draw_a_task_reaches_the_caller():
@@ -64,7 +36,7 @@ def test_closing_stops_running_threads(tmp_path):
 def test_a_dying_worker_costs_only_its_own_task(tmp_path):
     tasks = [2, tmp_path / "once", 3, "die", "raise", 4, "pid"]
     with closing(ProcessPool(2)) as pool:
-        done = [future for _, future in run_tasks(pool, misbehave, tasks, Deadline(), 10)]
+        wait(done := [pool.submit(misbehave, task) for task in tasks])
     assert [done[i].result() for i in (0, 1, 2, 5)] == [4, "survived", 9, 16]
     assert isinstance(done[3].exception(), WorkerLost)
     assert isinstance(done[4].exception(), KeyError)

@@ -5,11 +5,7 @@ import time
 from pathlib import Path
 
 from flipwise.solver.common.errors import InputError, OutOfTime
-from flipwise.solver.common.processes import call_isolated
-
-
-def no_warm_up(deadline):
-    pass
+from tests.jobs.chores import call_isolated
 
 
 def own_pid(deadline):

@@ -1,18 +1,19 @@
 """Which clients may post. The requests go to the application in this process, over no socket."""
 
 import asyncio
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from flipwise.cli.service.app import create_app
-from flipwise.cli.service.jobs import warm_up
-from flipwise.cli.service.pool import Pool
 from flipwise.cli.service.settings import Settings
 
 HERE, OTHER = "http://127.0.0.1:8000", "https://other.example"
+NO_WORKERS = SimpleNamespace(place=nullcontext, state=dict)
 APPS = {
-    names: create_app(settings := Settings(allowed_hosts=names), Pool(settings, warm_up))
+    names: create_app(Settings(allowed_hosts=names), NO_WORKERS)
     for names in [(), ("maze.example",)]
 }
 

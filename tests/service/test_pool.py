@@ -5,9 +5,10 @@ import signal
 from contextlib import asynccontextmanager
 from functools import partial, wraps
 
+import psutil
 import pytest
 
-from flipwise.cli.service.pool import Job, Pool
+from flipwise.cli.service.pool import Pool
 from flipwise.cli.service.replies import Refusal
 from flipwise.cli.service.settings import Settings
 from tests.service import chores
@@ -35,18 +36,17 @@ async def until(condition):
 
 @asynccontextmanager
 async def pool_of(workers, **settings):
-    pool = Pool(Settings(workers=workers, **settings), chores.no_warm_up)
-    pool.start()
+    pool = Pool(Settings(workers=workers, **settings), None)
     try:
         await until(lambda: pool.state()["idle"] == workers)
         yield pool
     finally:
-        await pool.close()
+        pool.close()
 
 
 def submit(pool, chore, *args, seconds=600, key=None):
     task = partial(chore, *(str(a) if isinstance(a, os.PathLike) else a for a in args))
-    return asyncio.ensure_future(pool.run(Job(task, seconds, key)))
+    return asyncio.ensure_future(pool.run(task, seconds, key))
 
 
 async def pid_of(pool, key=None):
@@ -95,14 +95,11 @@ async def test_a_death_fails_only_its_own_request(marker):
 
 
 @on_a_loop
-async def test_a_job_that_a_dead_worker_never_began_goes_to_the_next():
+async def test_a_worker_that_died_while_idle_costs_no_request():
     async with pool_of(1) as pool:
-        pid = await pid_of(pool)
-        os.kill(pid, signal.SIGSTOP)
-        waiting = asyncio.ensure_future(pid_of(pool))
-        await until(lambda: pool.state()["busy"])
-        os.kill(pid, signal.SIGKILL)
-        assert await waiting != pid
+        os.kill(pid := await pid_of(pool), signal.SIGKILL)
+        await until(lambda: is_gone(pid) and psutil.Process(pid).num_threads() == 1)
+        assert await pid_of(pool) != pid
 
 
 @on_a_loop

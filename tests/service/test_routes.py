@@ -5,6 +5,7 @@ import base64
 import gzip
 import json
 import re
+from contextlib import closing
 
 import httpx
 import pytest
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from jsonschema import ValidationError
 
 from flipwise.cli.service.app import create_app
-from flipwise.cli.service.jobs import ROUTES, warm_up
+from flipwise.cli.service.jobs import ROUTES
 from flipwise.cli.service.pool import Pool
 from flipwise.cli.service.settings import Settings
 from flipwise.cli.service.static import FOLDER
@@ -119,6 +120,8 @@ def test_bad_input_gets_the_command_lines_message(service, cli):
         ("solve", '{"puzzle": "", "time_limit": 1e999}', "300 seconds at most"),
         ("solve", '{"puzzle": "", "time_limit": 1%s}' % ("0" * 400), "time_limit"),
         ("solve", '{"puzzle": "", "time_limit": true}', "must be a number"),
+        ("solve", '{"puzzle": "", "time_limit": "soon"}', "must be a number"),
+        ("solve", '{"puzzle": "", "time_limit": 300.10000000000000001}', "not 300.1"),
         ("hint", '{"puzzle": "?n=7&seed=1", "rule": "free"}', "maze rule"),
         ("correspond", "{}", "either 'puzzle' or 'graph'"),
         ("triangles", '{"figure": "?", "base64": true}', "Base64"),
@@ -191,7 +194,7 @@ def test_an_oversized_body_gets_413_however_it_is_sent(service):
 
 def test_a_body_that_stalls_gets_408_and_gives_up_its_place():
     settings = Settings(workers=1, queue=0, longest_upload=0.05)
-    transport = httpx.ASGITransport(create_app(settings, Pool(settings, warm_up)))
+    transport = httpx.ASGITransport(create_app(settings, pool := Pool(settings, None)))
 
     async def stalled():
         yield b"{"
@@ -202,7 +205,8 @@ def test_a_body_that_stalls_gets_408_and_gives_up_its_place():
             bodies = (stalled(), b"{}")
             return [(await client.post("/v1/solve", content=body)).status_code for body in bodies]
 
-    assert asyncio.run(statuses()) == [408, 400]
+    with closing(pool):
+        assert asyncio.run(statuses()) == [408, 400]
 
 
 def test_openapi_describes_every_route(service):
