@@ -11,7 +11,7 @@ from flipwise.cli.service.app import create_app
 from flipwise.cli.service.settings import Settings
 
 HERE, OTHER = "http://127.0.0.1:8000", "https://other.example"
-NO_WORKERS = SimpleNamespace(place=nullcontext, state=dict)
+NO_WORKERS = SimpleNamespace(place=nullcontext, state=dict, run=None)
 APPS = {
     names: create_app(Settings(allowed_hosts=names), NO_WORKERS)
     for names in [(), ("maze.example",)]
