@@ -130,7 +130,8 @@ class Hint(Answer):
 class Verdict(Answer):
     rule: Rule
     valid: bool
-    length: int
+    length: int | None = Field(description="Null where the solution claims that there is none.")
+    parallel: Maybe[bool]
     move: int | None = Field(description="The first move that is not permitted, from 1.")
     reason: str | None
     colouring: list[Colour] | None

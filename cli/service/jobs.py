@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -28,21 +28,23 @@ def _load() -> None:
     from flipwise.solver.flips.warm import warm_up as load_kernels
 
     load_kernels()
-    for name in solver.__all__:
+    for name in ROUTES.keys() & solver.__all__:
         getattr(solver, name)
+
+
+def _puzzle(request: requests.PuzzleRequest, encoded: bool = False) -> "solver.Puzzle":
+    content = requests.file_content(request.puzzle, encoded, "puzzle")
+    return solver.read_puzzle(content, pair=request.pair)
 
 
 def _read(request: requests.ReadRequest, deadline: Deadline) -> Iterator[object]:
     """Vertices count from 0 in the reply, since nothing in it would say otherwise."""
-    puzzle = solver.read_puzzle(requests.file_content(request.puzzle, request.base64, "puzzle"))
-    yield replace(puzzle, base=0).to_json() | {
-        "seed": puzzle.seed,
-        "warnings": list(puzzle.warnings),
-    }
+    puzzle = replace(_puzzle(request, request.base64), base=0)
+    yield puzzle.to_json() | {"seed": puzzle.seed, "warnings": list(puzzle.warnings)}
 
 
 def _solve(request: requests.SolveRequest, deadline: Deadline) -> Iterator[object]:
-    puzzle = solver.read_puzzle(request.puzzle)
+    puzzle = _puzzle(request)
     yield solver.solve(
         puzzle, rule=puzzle.rule_for(request.rule), engine=request.engine, time_limit=deadline
     ).to_json()
@@ -52,7 +54,7 @@ def _hint(request: requests.HintRequest, deadline: Deadline) -> Iterator[object]
     if choose(Rule, request.rule) != Rule.MAZE:
         raise InputError("hints follow the maze rule: use /v1/solve for the other rules")
     yield solver.hint(
-        request.puzzle,
+        _puzzle(request),
         moves=request.moves,
         steps=None if request.all else request.steps,
         nudge=request.nudge,
@@ -64,7 +66,12 @@ def _hint(request: requests.HintRequest, deadline: Deadline) -> Iterator[object]
 
 def _verify(request: requests.VerifyRequest, deadline: Deadline) -> Iterator[object]:
     yield solver.verify(
-        request.puzzle, request.solution, rule=request.rule, certificate=request.certificate
+        _puzzle(request),
+        request.solution,
+        rule=request.rule,
+        certificate=request.certificate,
+        parallel=request.parallel,
+        time_limit=deadline,
     ).to_json()
 
 
@@ -75,17 +82,20 @@ def _generate(request: requests.GenerateRequest, deadline: Deadline) -> Iterator
 
 
 def _colour(request: requests.ColourRequest, deadline: Deadline) -> Iterator[object]:
-    from flipwise.solver.colouring.reading.graphs import read_graphs
+    from flipwise.solver.colouring.reading.formats import format_named
+    from flipwise.solver.colouring.reading.graphs import GraphLike, read_graphs
 
     content = requests.file_content(request.graph, request.base64, "graph")
     if isinstance(content, str):
         content = content.encode(errors="replace")
-    is_file = isinstance(content, bytes)
-    for graph in (
-        read_graphs(io.BytesIO(content), "graph", deadline.check) if is_file else [content]
-    ):
+    form = format_named(request.format)
+    graphs: Iterable[GraphLike] = [content]
+    if isinstance(content, bytes):
+        graphs, form = read_graphs(io.BytesIO(content), "graph", deadline.check, form), None
+    for graph in graphs:
         result = solver.colour(
             graph,
+            format=form,
             fix=request.fix,
             count=request.count,
             all_colourings=request.all,
@@ -97,7 +107,7 @@ def _colour(request: requests.ColourRequest, deadline: Deadline) -> Iterator[obj
 def _correspond(request: requests.CorrespondRequest, deadline: Deadline) -> Iterator[object]:
     if request.puzzle is None:
         graph = requests.file_content(request.graph, request.base64, "graph")
-        yield solver.correspond_graph(graph, time_limit=deadline).to_json()
+        yield solver.correspond_graph(graph, format=request.format, time_limit=deadline).to_json()
     else:
         yield solver.correspond(
             request.puzzle,

@@ -14,7 +14,9 @@ LINK = "?n=9&seed=42"
 
 PuzzleValue = Annotated[
     dict[str, Any] | str,
-    Field(description="A game link, a puzzle or a saved game. Never a file name.", examples=[LINK]),
+    Field(
+        description="A link, a puzzle, a save or an instance. Never a file name.", examples=[LINK]
+    ),
 ]
 MovesValue = Annotated[
     list[Any] | dict[str, Any] | str,
@@ -25,6 +27,9 @@ GraphValue = Annotated[
 ]
 # A decimal with more digits than a float holds is parsed as text, so that coordinates stay exact.
 Rounded = Annotated[float, BeforeValidator(lambda v: float(v) if isinstance(v, str) else v)]
+FormatName = Annotated[
+    str | None, Field(description="The graph file's format, where its content leaves a doubt.")
+]
 Base64Flag = Annotated[
     bool, Field(description="The file's content is given in Base64, for binary files.")
 ]
@@ -91,6 +96,9 @@ def file_content(value: Any, encoded: bool, key: str) -> Any:
 
 class PuzzleRequest(Request):
     puzzle: PuzzleValue
+    pair: list[int] | None = Field(
+        default=None, description="Two of a CG:SHOP instance's triangulations, from 0."
+    )
 
     def puzzle_key(self) -> str:
         puzzle = self.puzzle
@@ -99,8 +107,7 @@ class PuzzleRequest(Request):
         return str(hash(puzzle))
 
 
-class ReadRequest(Request):
-    puzzle: PuzzleValue
+class ReadRequest(PuzzleRequest):
     base64: Base64Flag = False
 
 
@@ -121,10 +128,10 @@ class HintRequest(PuzzleRequest):
     review: bool = Field(default=False, description="Say how many flips each move wasted.")
 
 
-class VerifyRequest(Request):
-    puzzle: PuzzleValue
+class VerifyRequest(PuzzleRequest):
     solution: MovesValue
-    rule: str | None = Field(default=None, description="The solution's own rule, or else maze.")
+    rule: str | None = Field(default=None, description="Else the solution's, or the puzzle's.")
+    parallel: bool = Field(default=False, description="The solution is in parallel steps.")
     certificate: dict[str, Any] | None = Field(
         default=None, description="From `solve --certificate`."
     )
@@ -141,6 +148,7 @@ class GenerateRequest(Request):
 class ColourRequest(Request):
     graph: GraphValue
     base64: Base64Flag = False
+    format: FormatName = None
     fix: dict[str, Any] | None = Field(default=None, description="Vertex names to colours 0..3.")
     count: bool = Field(default=False, description="Count the colourings, up to renaming.")
     all: bool = Field(default=False, description="List the colourings, up to renaming.")
@@ -153,6 +161,7 @@ class CorrespondRequest(Request):
     all: bool = Field(default=False, description="Tabulate every common colouring.")
     graph: GraphValue | None = None
     base64: Base64Flag = False
+    format: FormatName = None
 
     @model_validator(mode="after")
     def _puzzle_or_graph(self) -> Self:
@@ -160,12 +169,14 @@ class CorrespondRequest(Request):
             raise ValueError("the request needs either 'puzzle' or 'graph'")
         if self.graph is not None and (self.solution or self.colouring or self.all):
             raise ValueError("'solution', 'colouring' and 'all' go with 'puzzle', not with 'graph'")
+        if self.graph is None and self.format is not None:
+            raise ValueError("'format' goes with 'graph', not with 'puzzle'")
         return self
 
 
 class TrianglesRequest(Request):
     figure: dict[str, Any] | str = Field(
-        description="A figure, or the content of a figure's file.", examples=["ABC CDE EFA"]
+        description="A figure, or a figure's or picture's file.", examples=["ABC CDE EFA"]
     )
     base64: Base64Flag = False
     count_only: bool = False

@@ -24,6 +24,12 @@ from tests.support import DATA, rows
 
 LINK = "?n=7&seed=42"
 FIGURE = json.loads((DATA / "four-regions.json").read_text())
+INSTANCE = {
+    "instance_uid": "square",
+    "points_x": [0, 2, 2, 0],
+    "points_y": [0, 0, 2, 2],
+    "triangulations": [[[0, 2]], [[0, 2]], [[1, 3]]],
+}
 CROSSING = {"n": 5, "start": [[0, 2], [1, 3]], "target": [[0, 2], [0, 3]]}
 
 
@@ -50,6 +56,13 @@ def lines(text):
         ("generate", {"n": 7, "seed": 3, "count": 2}, ["--n=7", "--seed=3", "--count=2"], ""),
         ("colour", {"graph": "E|tw\nD~{\n", "count": True}, ["-", "--count"], "E|tw\nD~{\n"),
         ("colour", {"graph": [["a", "b"]], "fix": {"a": 3}}, ["-", "--fix=a=3"], "a b"),
+        ("colour", {"graph": "a b c", "format": "adjlist"}, ["-", "--format=adjlist"], "a b c"),
+        (
+            "verify",
+            {"puzzle": INSTANCE, "pair": [0, 2], "solution": [[[0, 2]]], "parallel": True},
+            [json.dumps(INSTANCE), "-", "--pair", 0, 2, "--parallel"],
+            "[[[0, 2]]]",
+        ),
         ("correspond", {"puzzle": LINK, "all": True}, [LINK, "--all"], ""),
         ("correspond", {"graph": "C~"}, ["--graph", "-"], "C~"),
         ("triangles", {"figure": FIGURE, "explain": True}, ["-", "--explain"], json.dumps(FIGURE)),
@@ -78,6 +91,17 @@ def test_a_save_is_read_as_a_plain_puzzle(described):
     assert read["moves"] == read["start"][:1]
     file = base64.b64encode(save.encode("utf-16")).decode()
     assert described.post("read", puzzle=file, base64=True).json() == read
+
+
+def test_a_puzzle_numbered_from_one_is_read_from_zero(service):
+    puzzle = {"n": 4, "start": [[1, 3]], "target": [[2, 4]]}
+    assert service.post("read", puzzle=puzzle).json()["target"] == [[1, 3]]
+
+
+def test_decimals_stay_exact(service):
+    points = "[[0, 0], [1, 1.00000000000000000001], [2, 2]]"  # as floats they lie on one line
+    body = f'{{"puzzle": {{"points": {points}, "start": [], "target": []}}}}'
+    assert service.client.post("/v1/read", content=body).json()["n"] == 3
 
 
 def test_a_certificate_is_checked(service):
@@ -214,7 +238,7 @@ def test_openapi_describes_every_route(service):
     names = ["read", "solve", "hint", "verify", "generate", "colour", "correspond", "triangles"]
     assert paths.keys() == {"/healthz", *(f"/v1/{name}" for name in names)}
     schema = paths["/v1/solve"]["post"]["requestBody"]["content"]["application/json"]["schema"]
-    assert schema["properties"].keys() == {"puzzle", "rule", "engine", "time_limit"}
+    assert schema["properties"].keys() == ROUTES["solve"].request.model_fields.keys() > {"puzzle"}
 
 
 @pytest.mark.parametrize("change", [{"length": "6"}, {"flips": [{"add": [0, 2]}]}, {"other": 1}])
