@@ -1,6 +1,7 @@
 """A puzzle, or a sequence of flips, as rows of boards."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -34,6 +35,7 @@ _MOST_VERTICES_IN_PARALLEL = 100_000
 _CROWDED = 200  # vertices; more leave no room for the start, the target or a sign in each triangle
 
 _BY_COLOUR = {"white": themes.FREE, "green": themes.OPEN, "red": themes.LOCKED}
+_ON_POINTS = {"white": themes.CHALK, "red": themes.LOCKED}  # not every white edge there can flip
 _LEGEND = {
     themes.TARGET: "target",
     themes.PLACED: "in place",
@@ -54,26 +56,33 @@ class _Card:
 
 
 def draw_puzzle(puzzle: Puzzle) -> Drawing:
+    title = f"A puzzle on {puzzle.n:,} {'vertices' if puzzle.points is None else 'points'}"
+    return _draw_ends(puzzle, puzzle.rule_for(), title)
+
+
+def draw_impossible(puzzle: Puzzle, rule: Rule, reason: str) -> Drawing:
+    return _draw_ends(puzzle, rule, "Impossible", f"{reason[:1].upper()}{reason[1:]}.")
+
+
+def _draw_ends(puzzle: Puzzle, rule: Rule, title: str, remark: str = "") -> Drawing:
     """The start and the target, and between them the present board of a game in progress."""
     outline = _outline(puzzle, signed=bool(puzzle.signs or puzzle.target_signs))
-    cards = [_Card(list(plain_board(outline, puzzle.start, dict(puzzle.signs or ()))), "Start")]
+    cards = [_Card(list(_plain_board(outline, puzzle.start, dict(puzzle.signs or ()))), "Start")]
     if puzzle.moves or puzzle.position:
-        position = Position.after_moves(puzzle, puzzle.rule_for())
+        position = Position.after_moves(puzzle, rule)
         cards.append(_Card(list(played_board(outline, position)), "Now"))
-    target = plain_board(outline, puzzle.target, dict(puzzle.target_signs or ()))
+    target = _plain_board(outline, puzzle.target, dict(puzzle.target_signs or ()))
     cards.append(_Card(list(target), "Target"))
-    title = f"A puzzle on {puzzle.n:,} {'vertices' if puzzle.points is None else 'points'}"
-    return _arrange(outline, cards, title)
+    return _arrange(outline, cards, title, remark)
 
 
 def draw_solution(solution: "Solution") -> Drawing:
     parallel = getattr(solution, "steps", None)
     steps = parallel or [(flip,) for flip in solution.flips]
     unit = "flip" if parallel is None else "parallel step"
-    title = f"{len(steps):,} {unit}{'s' * (len(steps) != 1)}, proved shortest"
-    if solution.status != "optimal":
-        title = title.replace("proved", "not proved")
-        title += f": at least {solution.lower_bound:,} are needed"
+    unproved = f"not proved shortest: at least {solution.lower_bound:,} are needed"
+    proof = "proved shortest" if solution.status == "optimal" else unproved
+    title = f"{len(steps):,} {unit}{'s' * (len(steps) != 1)}, {proof} ({solution.rule} rule)"
     position = Position.after_moves(solution.puzzle, solution.rule, solution.signs)
     return _draw_steps(position, steps, title)
 
@@ -85,44 +94,52 @@ def draw_flips(
     return _draw_steps(Position.after_moves(puzzle, rule), [(f,) for f in flips], title, look_at)
 
 
-def plain_board(
-    outline: Outline,
-    diagonals: Sequence[Diagonal],
-    signs: Mapping[Triangle, int] | None = None,
-    text_size: float = 12,
+def _plain_board(
+    outline: Outline, diagonals: Sequence[Diagonal], signs: Mapping[Triangle, int]
 ) -> Iterator[Shape]:
     yield outline.board()
-    yield from _sign_areas(outline, signs or {})
+    yield from _sign_areas(outline, signs)
     yield outline.lines(diagonals, themes.CHALK)
-    yield from _sign_marks(outline, signs or {})
-    yield from outline.frame(text_size)
+    yield from _sign_marks(outline, signs)
+    yield from outline.frame()
 
 
 def played_board(
-    outline: Outline, position: Position, step: Sequence[Flip] = (), look_at: int | None = None
+    outline: Outline,
+    position: Position,
+    step: Sequence[Flip] = (),
+    look_at: int | None = None,
+    *,
+    guides: bool = True,
+    text_size: float = 12,
 ) -> Iterator[Shape]:
-    """A position with its colours or signs, and the flips that come next."""
+    """A position with its colours or signs, and the flips that come next.
+
+    The `guides` show the start and the target behind it, where that does not crowd the board.
+    """
     puzzle, on_board, signs = position.puzzle, position.board.diagonals, position.signs or {}
+    guides = guides and puzzle.n <= _CROWDED and not signs
     yield outline.board()
     yield from _sign_areas(outline, signs)
     if not signs:
         yield outline.areas(((a, c, b, d) for (a, b), (c, d) in step), themes.NEXT_AREA)
-    if puzzle.n <= _CROWDED and not signs:
+    if guides:
         yield outline.lines(set(puzzle.start) - on_board, themes.GONE)
         yield outline.lines(set(puzzle.target) - on_board, themes.TARGET)
     yield outline.lines((flip.remove for flip in step), themes.NEXT)
     kept = set(puzzle.keep)
     colours = {d: "red" if d in kept else position.colour(d) for d in on_board}
-    for name, role in _BY_COLOUR.items():
+    roles = _BY_COLOUR if puzzle.points is None else _ON_POINTS
+    for name, role in roles.items():
         yield outline.lines((d for d, colour in colours.items() if colour == name), role)
     yield from _sign_marks(outline, signs)
-    if puzzle.points is None and puzzle.n <= _CROWDED and not signs:
+    if guides and puzzle.points is None:
         for diagonal in sorted(on_board.intersection(puzzle.target)):
             spot = middle(outline.points[v] for v in diagonal)
             yield Disc(spot, outline.pen * 1.4, themes.PLACED)
     if look_at is not None:
         yield Disc(outline.points[look_at], 12, themes.SPOT)
-    yield from outline.frame()
+    yield from outline.frame(text_size)
 
 
 def _sign_areas(outline: Outline, signs: Mapping[Triangle, int]) -> Iterator[Shape]:
@@ -140,7 +157,7 @@ def _outline(puzzle: Puzzle, signed: bool) -> Outline:
     if puzzle.points is None:
         radius = min(_LARGEST_RADIUS / 2, (9 if signed else 3) * puzzle.n)
     else:
-        radius = min(_LARGEST_RADIUS, 30 * math.sqrt(puzzle.n))
+        radius = min(_LARGEST_RADIUS, 40 * math.sqrt(puzzle.n))
     return Outline.of(puzzle, max(_RADIUS, radius))
 
 
@@ -166,7 +183,7 @@ def _draw_steps(
     return _arrange(outline, cards, title)
 
 
-def _arrange(outline: Outline, cards: list[_Card], title: str) -> Drawing:
+def _arrange(outline: Outline, cards: list[_Card], title: str, remark: str = "") -> Drawing:
     wide, high = 2 * (outline.radius + _MARGIN), outline.height + 2 * _MARGIN
     most = max(2, min(_COLUMNS, int(_ROW_WIDTH // wide)))
     rows = -(-len(cards) // most)
@@ -186,7 +203,11 @@ def _arrange(outline: Outline, cards: list[_Card], title: str) -> Drawing:
         at = width / 2 + (column - (columns - 1) / 2) * wide, top + row * pitch + high / 2
         caption = Text((0, high / 2 + 6 * zoom), card.caption, themes.CHALK, 14 * zoom)
         shapes.append(Group(at, [*card.shapes, caption], "board"))
-    return Drawing(width, top + rows * pitch + 8, title, shapes, themes.TABLE)
+    bottom = top + rows * pitch
+    for words in textwrap.wrap(remark, int((width - 20) / (13 * LETTER_WIDTH * zoom))):
+        shapes.append(Text((width / 2, bottom + 9 * zoom), words, themes.CHALK, 13 * zoom))
+        bottom += 18 * zoom
+    return Drawing(width, bottom + 8, title, shapes, themes.TABLE)
 
 
 def _legend(roles: list[Role], zoom: float) -> tuple[list[Shape], float]:

@@ -73,6 +73,7 @@ def write_tikz(drawing: Drawing, theme: Theme) -> Written:
 def write_latex(drawing: Drawing, theme: Theme) -> Written:
     picture = write_tikz(drawing, theme)
     opening = b"\\documentclass{standalone}\n\\usepackage{tikz}\n\\begin{document}\n"
+    opening += b"\\setlength\\linewidth{\\maxdimen}%\n"  # the page grows to the picture
     return Written(opening + picture.content + b"\\end{document}\n", picture.warnings)
 
 

@@ -1,1 +1,0 @@
-"""SVG drawings of results."""
