@@ -13,7 +13,8 @@ MAX_LINK_CHARACTERS = 200_000
 _WORDS = ("n", "seed", "rule")
 _EDGES = ("start", "target", "position", "red", "moves", "slots", "forbid", "keep")
 _SIGNS = ("signs", "target_signs")
-_NOT_IN_LINKS = ("points", "pair", "parallel")
+_KNOWN = (*_WORDS, *_EDGES, *_SIGNS)
+_NOT_IN_LINKS = ("points", "pair", "parallel", "sides", "diagonals")
 
 _NAME = re.compile(r"(?:^|[?&#;\s<\"'])([^\W\d][\w-]*+) *+= *+")
 _WORD = re.compile(r"[^&#;\s<>\"'`)\]]*+")
@@ -43,13 +44,13 @@ def link_record(link: str, warnings: list[str]) -> dict[str, str]:
     for match, end in zip(found, ends[1:], strict=True):
         name = match[1].lower().replace("-", "_")
         if name in _NOT_IN_LINKS:
-            raise InputError(f"a link cannot give {name}; use a file or an option")
-        if name in (*_WORDS, *_EDGES, *_SIGNS):
+            raise InputError(f"a link cannot give {name}; it takes {', '.join(_KNOWN)}")
+        if name in _KNOWN:
             value = _value(name, text[match.end() : end])
             if record.setdefault(name, value) != value:
                 raise InputError(f"the link gives {name} twice, with different values")
     names = dict.fromkeys(match[1].replace("-", "_") for match in found)
-    slips = near_misses(names, (*_WORDS, *_EDGES, *_SIGNS), "the link")
+    slips = near_misses(names, _KNOWN, "the link")
     warnings += slips
     for name in ("start", "target") if record.keys() & {"start", "target"} else ("n", "seed"):
         if name not in record or (name in _WORDS and not record[name]):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from flipwise.solver.common.errors import InputError, quote
@@ -46,17 +47,29 @@ def point_set_puzzle(record: Record, source: str, warnings: list[str]) -> Puzzle
     given_ends, instance = _ends(record, source)
     ends = {name: _cells(value, name, warnings) for name, value in given_ends.items()}
     named = {v for cells in ends.values() for cell in cells or () for v in cell}
-    base = int(len(coordinates) in named and 0 not in named)
-    points = PointSet.of(coordinates, base)
-    start, target = (
-        _delaunay(points, name, base, warnings) if cells is None else _edges(cells, base)
-        for name, cells in ends.items()
-    )
+    first = int(len(coordinates) in named and 0 not in named)
+    points = PointSet.of(coordinates, first)
     n = len(points) if record.get("n") is None else record["n"]
-    puzzle = Puzzle(n, start, target, base=base, points=points, instance=instance)
-    for name, cells in ends.items():
-        _check_faces(puzzle, name, cells or [])
-    return puzzle
+
+    def counted_from(base: int) -> Puzzle:
+        start, target = (
+            _delaunay(points, name, base, warnings) if cells is None else _edges(cells, base)
+            for name, cells in ends.items()
+        )
+        puzzle = Puzzle(n, start, target, base=base, points=points, instance=instance)
+        for name, cells in ends.items():
+            _check_faces(puzzle, name, cells or [])
+        return puzzle
+
+    try:
+        return counted_from(first)
+    except InputError:
+        if named and not named & {0, len(points)}:  # without the hull, either end may go unnamed
+            with suppress(InputError):
+                puzzle = counted_from(1)
+                warnings.append("the edges fit the points only if these count from 1, so they do")
+                return puzzle
+        raise
 
 
 def _coordinates(record: Record, source: str, warnings: list[str]) -> Sequence[object]:

@@ -32,6 +32,7 @@ _KEYS = (
     *("pair", "instance_uid", "content_type", "parallel"),
     "par",  # says nothing about the puzzle, and is no slip for `pair`
 )
+_OTHER_WORDS = {"forbidden": "forbid", "kept": "keep", "start_signs": "signs"}
 
 
 def read_puzzle(
@@ -125,6 +126,11 @@ def _record(value: object, source: str, warnings: list[str]) -> tuple[Record, st
         for key, part in versioned(value, source).items()
     }
     warnings += near_misses(record, _KEYS, source)
+    warnings += [
+        f"{source}: {quote(key)} is ignored. Did you mean {quote(meant)}?"
+        for key, meant in _OTHER_WORDS.items()
+        if key in record
+    ]
     return record, source
 
 

@@ -71,10 +71,13 @@ def rows_of(text: str, where: str, warnings: list[str]) -> tuple[list[str], list
             raise InputError(f"{where}: cannot read {quote(stray[0])} outside the brackets")
         groups = enumerate(_GROUP.findall(text), 1)
         return [], [Row(f"{where}, item {at}", _CELL.findall(group)) for at, group in groups]
+    unit, lines = "line", text.split("\n")
+    if "\n" not in text.strip() and len(_CELL.findall(text)) > 3:  # all the rows on one line
+        unit, lines = "item", text.strip().split(next((m for m in (";", ", ") if m in text), " "))
     rows = [
-        Row(f"{where}, line {at}", cells)
-        for at, line in enumerate(text.split("\n"), 1)
-        if (cells := _cells(line, f"{where}, line {at}"))
+        Row(place, cells)
+        for at, line in enumerate(lines, 1)
+        if (cells := _cells(line, place := f"{where}, {unit} {at}"))
     ]
     if rows and rows[0].cells in (["", "0", "1"], ["", "0", "1", "2"]):  # pandas, with no names
         return rows[0].cells, rows[1:]
