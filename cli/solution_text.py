@@ -1,6 +1,7 @@
 """A solution in prose. `verify` reads all of it back: see `flips/reading/typed_moves.py`."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import islice
 
 from flipwise.cli.console import plural
@@ -14,9 +15,6 @@ from flipwise.solver.flips.reading.signs import write_signs
 def solution_lines(solution: Solution) -> Iterator[str]:
     """The signs under the signed rule, a line for each flip or parallel step, and the verdict."""
     puzzle, rule, steps = solution.puzzle, solution.rule, solution.steps
-    if solution.status == "impossible":
-        yield f"Impossible ({rule} rule): {solution.reason}."
-        return
     if rule is Rule.SIGNED and solution.signs:
         yield f"Starting signs: {write_signs(puzzle, solution.signs.items())}"
     yield from step_lines(puzzle, [[flip] for flip in solution.flips] if steps is None else steps)
@@ -30,7 +28,9 @@ def solution_lines(solution: Solution) -> Iterator[str]:
     if solution.status == "feasible" and (cause := solution.statistics.get("stopped_by")):
         yield f"Stopped by: {str(cause).replace('_', ' ')}"
     if solution.count is not None:
-        yield f"Shortest sequences: {solution.count:,}"
+        yield f"Shortest sequences: {Decimal(solution.count):,}"  # `int` stops at 4,300 digits
+    elif cause := solution.statistics.get("count_stopped_by"):
+        yield f"Shortest sequences: not counted. Stopped by: {str(cause).replace('_', ' ')}"
 
 
 def step_lines(puzzle: Puzzle, steps: Sequence[Sequence[Flip]]) -> Iterator[str]:

@@ -55,6 +55,14 @@ def test_every_small_tree_in_every_form(form):
             puzzle = read_puzzle({"start": FORMS[form](tree), "target": FORMS[form](comb)})
             assert puzzle.n == leaves + 1
             assert (puzzle.start, puzzle.target) == (diagonals(tree), diagonals(comb))
+            if form != "newick":  # whose comments, lengths and line breaks are not kept
+                assert puzzle.trees.write(puzzle.target) == FORMS[form](comb)
+
+
+def test_newick_comments_may_hold_brackets():
+    puzzle = read_puzzle({"start": "((a[note (x)],b),(c,d));", "target": "(a,(b,(c,d)))[a[b],c];"})
+    assert puzzle.trees.write(puzzle.start) == "((a,b),(c,d));"
+    assert puzzle.target == ((1, 4), (2, 4))
 
 
 def test_depth_is_no_obstacle():
@@ -72,6 +80,8 @@ def test_depth_is_no_obstacle():
         ("((ab)c", "a(bc)", "never closed"),
         ("(ab)c", "a(bc))", "target: a bracket of the tree is closed but never opened"),
         ("((a,b),c);", "(b,(a,c));", "leaf 1 is 'a' in start but 'b' in target"),
+        ("((a,b),(c,d));", "((a,c),(b,dd));", "leaf 4 is 'd' in start but 'dd' in target"),
+        ("([a,b],c)", "(a,(b,c))", "a subtree or a Newick comment"),
         ("(()())", "(()())", "ambiguous"),
         ("(ab)c", "0-2", "start is a tree, but target is not"),
         ("(A,C), (A,D)", "(B,D), (B,E)", "number the vertices"),

@@ -22,7 +22,7 @@ class Replay:
     move: int | None = None  # the first move that is not permitted, from 1
     signs: dict[Triangle, int] | None = None  # on the puzzle's `origin`; they permit the sequence
     colouring: tuple[int, ...] | None = None
-    board: dict[Diagonal, str] = field(default_factory=dict)  # at the end, with the game's colours
+    board: dict[Diagonal, str] = field(default_factory=dict)  # at the end; colours unless free
     flips: list[Flip] = field(default_factory=list)  # all of them, the puzzle's own included
 
 
@@ -115,8 +115,10 @@ class _Game:
         self.puzzle, self.rule = puzzle, rule
         self.forbid, self.keep = set(puzzle.forbid), set(puzzle.keep)
         start = puzzle.triangles(puzzle.origin)
-        self.beside: dict[Diagonal, set[Triangle]] = {}
-        self._lay(start)
+        self.beside: dict[Diagonal, list[Triangle]] = {}
+        for triangle in start:
+            for edge in combinations(triangle, 2):
+                self.beside.setdefault(edge, []).append(triangle)
         self.white = set(puzzle.start)
         self.colours = {d: "white" if d in self.white else "green" for d in puzzle.origin}
         self.colours |= dict.fromkeys(puzzle.position.red if puzzle.position else (), "red")
@@ -136,22 +138,19 @@ class _Game:
                 signs.tie(first, second, 1 if colour == "green" else -1)
         return signs
 
-    def _lay(self, triangles: Iterable[Triangle]) -> None:
-        for triangle in triangles:
-            for edge in combinations(triangle, 2):
-                self.beside.setdefault(edge, set()).add(triangle)
-
     def flip(self, remove: Diagonal, claimed: Diagonal | None) -> None:
         label = self.puzzle.label
         if remove not in self.colours:
             side = "a side of the polygon" if self.puzzle.points is None else "an edge of the hull"
             what = side if remove in self.beside else "not on the board"
             raise _NotPermitted(f"{label(remove)} is {what}")
-        old = sorted(self.beside[remove])
-        c, d = sorted({*old[0], *old[1]} - {*remove})
-        self._check_shape(Flip(remove, (c, d)), old, claimed)
-        new = [(x, y, z) for x, y, z in (sorted((c, d, end)) for end in remove)]
-        self._recolour(Flip(remove, (c, d)))
+        a, b = remove
+        old = sorted(self.beside.pop(remove))
+        c, d = sum(old[0]) - a - b, sum(old[1]) - a - b
+        flip = Flip(remove, (c, d))
+        self._check_shape(flip, old, claimed)
+        new = [(v, c, d) if v < c else (c, v, d) if v < d else (c, d, v) for v in remove]
+        self._recolour(flip)
         if self.signs is not None and not self.signs.flip(old, new):
             if self.rule is Rule.SIGNED:
                 why = ", whichever starting signs permit the earlier moves"
@@ -160,13 +159,13 @@ class _Game:
                     f"the triangles beside {label(remove)} have opposite signs{why}"
                 )
             self.signs = None
-        for triangle in old:
-            for edge in combinations(triangle, 2):
-                self.beside[edge].remove(triangle)
-        del self.beside[remove]
-        self._lay(new)
-        self.made_in_step.update(dict.fromkeys(new, remove))
-        self.flips.append(Flip(remove, (c, d)))
+        for end, made in ((a, new[0]), (b, new[1])):
+            self.made_in_step[made] = remove
+            for corner, gone in ((c, old[0]), (d, old[1])):
+                beside = self.beside[(end, corner) if end < corner else (corner, end)]
+                beside[beside.index(gone)] = made
+        self.beside[flip.add] = new
+        self.flips.append(flip)
 
     def _check_shape(self, flip: Flip, old: list[Triangle], claimed: Diagonal | None) -> None:
         """What holds under every rule."""
@@ -177,7 +176,7 @@ class _Game:
         if claimed is not None and claimed != add:
             gives = f"gives {label(add)}, not {label(claimed)}"
             raise _NotPermitted(f"flipping {label(remove)} {gives}")
-        if grid is not None and not _strictly_convex([grid[v] for v in _in_turn(flip)]):
+        if grid is not None and not _strictly_convex(grid, flip):
             raise _NotPermitted(f"the quadrilateral around {label(remove)} is not strictly convex")
         if remove in self.keep:
             raise _NotPermitted(f"{label(remove)} is to be kept")
@@ -190,7 +189,7 @@ class _Game:
             cause = self.reddened_by.get(flip.remove)
             since = f", since the flip of {label(cause)} beside it" if cause else ""
             raise _NotPermitted(f"{label(flip.remove)} is red{since}")
-        for edge in flip.sides():
+        for edge in () if self.rule is Rule.FREE else flip.sides():
             if colours.get(edge) == "green":
                 colours[edge], self.reddened_by[edge] = "red", flip.remove
             elif colours.get(edge) == "red":
@@ -209,18 +208,12 @@ class _Game:
         return None
 
 
-def _in_turn(flip: Flip) -> tuple[int, int, int, int]:
-    """The corners of the flip's quadrilateral, going round it."""
-    return flip.remove[0], flip.add[0], flip.remove[1], flip.add[1]
-
-
-def _strictly_convex(corners: Sequence[tuple[int, int]]) -> bool:
-    """Whether a walk round the corners turns the same way at each."""
-    turns = [
-        (bx - ax) * (cy - by) - (by - ay) * (cx - bx)
-        for (ax, ay), (bx, by), (cx, cy) in ((*corners, *corners)[at : at + 3] for at in range(4))
-    ]
-    return min(turns) > 0 or max(turns) < 0
+def _strictly_convex(grid: Sequence[tuple[int, int]], flip: Flip) -> bool:
+    """Whether the new edge's line parts the old one's ends. The old one's always parts the new."""
+    (a, b), (c, d) = flip
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = grid[a], grid[b], grid[c], grid[d]
+    across, up = dx - cx, dy - cy
+    return (across * (ay - cy) - up * (ax - cx)) * (across * (by - cy) - up * (bx - cx)) < 0
 
 
 def colouring_of(n: int, signs: dict[Triangle, int]) -> tuple[int, ...]:

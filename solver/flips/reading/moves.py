@@ -70,6 +70,8 @@ def read_moves(
             return _saved(claims, puzzle, source)
         if claims.get("content_type") == CGSHOP_SOLUTION:
             return _through_centre(claims, puzzle, source)
+        if claims.get("status") == "impossible":
+            raise InputError(f"{source} says that no sequence exists, so it has no flips to replay")
         warnings += near_misses(claims, _KEYS, source)
         keys = [key for key in ("steps", "flips", "moves") if key in claims]
         keys = [key for key in keys if key != "steps" or isinstance(claims[key], list | tuple)]
