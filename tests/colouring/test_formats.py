@@ -13,6 +13,9 @@ from flipwise.solver import InputError, colour, correspond_graph
 from tests.support import DATA
 
 FAULTS = DATA / "graphs" / "faults"
+GRAPHML = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">{}</graphml>'
+ONE = '<graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph>'
+MARKET = "%%MatrixMarket matrix coordinate pattern general\n"
 
 
 def pairs(edges):
@@ -125,6 +128,7 @@ def test_what_numpy_and_scipy_write(command, tmp_path, name, write, first):
     [
         ",a,b,c\na,0,1,0\nb,1,0,2.5\nc,0,2.5,0\n",
         "Borders\na;b;c\n0;1;0\n1;0;1\n0;1;0\n",
+        "Borders,,,,\n,,,,\n,a,b,c,\na,,1,,\nb,1,,1,\nc,,1,,\n,,,,\n",
         "a: b\nb: a, c\nc: b\n",
         {"nodes": ["a"], "edges": [{"source": "a", "target": "b"}, ["b", "c"]]},
     ],
@@ -162,6 +166,8 @@ def test_the_option_outranks_the_extension_and_the_extension_the_content(command
         ("start end\na b\nb c\n", "line 1: 'start end' was skipped as a header", 3),
         ("hub spoke\n1 2\n2 3\n", "line 1: 'hub spoke' was skipped as a header", 3),
         ("4 5\n0 1\n1 2\n2 3\n3 0\n0 2\n", "line 1: '4 5' was taken for the numbers", 6),
+        ('{"nodes": [{"id": "a"}], "links": [["a", "A"]]}', "'A', which is not in 'nodes'", None),
+        (GRAPHML.format(ONE.replace('t="b"', 't="B"')), "'B', which no node declares", None),
         ("a #1\nb c\n#1 b\n", "begin with the vertex '#1' were skipped", None),
         ('{"edges": [[1, 2]], "node": [3]}', "'node' is ignored. Did you mean 'nodes'?", None),
     ],
@@ -171,11 +177,6 @@ def test_a_guess_is_stated_and_can_be_overruled(text, words, declared):
     assert words in warning and correspond_graph(text).warnings == (warning,)
     if declared:
         assert len(read(text, format="edgelist")[0]) == declared
-
-
-GRAPHML = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">{}</graphml>'
-ONE = '<graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph>'
-MARKET = "%%MatrixMarket matrix coordinate pattern general\n"
 
 
 @pytest.mark.parametrize(
@@ -188,6 +189,7 @@ MARKET = "%%MatrixMarket matrix coordinate pattern general\n"
         (MARKET + "3 3 2\n1 2\n", None, "not valid Matrix Market"),
         (MARKET + "3 4 1\n1 2\n", None, "this one is 3 by 4"),
         (MARKET + "9999999999 9999999999 1\n1 2\n", None, "limit"),
+        ("0,1,1\n1,0,NA\n1,1,0\n", None, "line 2: 'NA' is not a number"),
         ("0,1,1\n1,1,1\n1,1,0\n", None, "line 2: a loop at vertex '1', on the diagonal"),
         ("0,1,1,1\n1,0,1,1\n", "matrix", "no adjacency matrix"),
         ("0 1,2\n1 2\n", "adjlist", "line 1: is '0 1' one name"),

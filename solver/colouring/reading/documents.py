@@ -8,6 +8,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from flipwise.solver.colouring.graph import Graph, check_size
 from flipwise.solver.colouring.reading.names import name_vertices
@@ -60,8 +61,12 @@ def _whole_of_xml(graph: Graph, text: str, source: str) -> Graph:
     edges = _XML_EDGE.findall(text)
     if not all("source" in edge and "target" in edge for edge in edges):
         raise InputError(f"{source}: an edge lacks its source or its target")
-    if len(_XML_NODE.findall(text)) > graph.n or len(edges) > len(graph.tails):
+    nodes = len(_XML_NODE.findall(text))
+    if nodes > graph.n or len(edges) > len(graph.tails):
         raise InputError(f"{source} repeats an id, or holds several or nested graphs: give one")
+    if nodes < graph.n:
+        warning = f"{source}: an edge ends at {quote(graph.names[-1])}, which no node declares"
+        return replace(graph, warnings=(warning,))
     return graph
 
 

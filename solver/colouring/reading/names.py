@@ -57,6 +57,6 @@ def _check_slips(names: list[str], source: str) -> None:
         for name in names
         if len(name) > 3 and (other := first.setdefault(name.casefold().rstrip("."), name)) != name
     ]
-    if alike and len(alike) <= 1 + len(names) // 10:
+    if alike and len(alike) <= 2 + len(names) // 10:
         pair = " and ".join(map(quote, alike[0]))
         raise InputError(f"{source}: are {pair} one vertex? Spell them the same, or further apart")

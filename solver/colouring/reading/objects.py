@@ -98,6 +98,8 @@ def _from_record(record: dict[str, object], source: str) -> Graph:
             raise InputError(f"{source}: 'adjacency' needs a list for each of the 'nodes'")
         edges += _pairs(zip(nodes, lists["adjacency"], strict=True), source)
     graph = _from_edges(edges, nodes, source)
+    if graph.n > len(nodes) and any(isinstance(node, Mapping) for node in lists.get("nodes", ())):
+        slips += (f"{source}: an edge ends at {quote(graph.names[-1])}, which is not in 'nodes'",)
     if record.get("n", graph.n) != graph.n:
         slips += (f"{source}: 'n' is ignored. List any lone vertices under 'nodes'",)
     return replace(graph, warnings=slips)
