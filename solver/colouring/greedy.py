@@ -1,16 +1,14 @@
-"""The working memory of `kempe`: lists for most graphs, arrays and machine code for huge ones."""
+"""The working memory of `kempe`, in the standard library's arrays: a small graph loads no NumPy."""
 
-import threading
+from array import array
 from collections.abc import Mapping
-from importlib import import_module
-from typing import Any
 
 from flipwise.solver.colouring import kempe
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.kempe import BLANK, GAP, PAUSED, STEPS, STUCK, Ints
 from flipwise.solver.common.deadline import Deadline
 
-COMPILE_FROM_EDGES = 400_000  # below this, the work takes less time than loading Numba
+_SECONDS_AN_EDGE = 1e-6  # for each of the three kernels, interpreted
 _SLICE = 200_000  # looks at an edge between looks at the clock
 
 
@@ -21,67 +19,49 @@ class Greedy:
         self, graph: Graph, fix: Mapping[int, int], deadline: Deadline, seed: int | None = None
     ) -> None:
         n, m = graph.n, len(graph.tails)
-        self._compiled = m >= COMPILE_FROM_EDGES
-        self._code = _load_compiled(deadline) if self._compiled else kempe
-        self._varied = seed is not None
-        filled = self._filled
-        self.start, self.adjacent = filled(n + 1), filled(2 * m)
-        self._order, self._chain = filled(n), filled(n)
-        self._fixed, self.colours = filled(n, "uint8"), filled(n, "uint8", BLANK)
-        self._mark, self._state = filled(n, "int64"), filled(5, "int64")
+        self._seconds, self._varied = m * _SECONDS_AN_EDGE, seed is not None
+        self.start, self.adjacent = _filled(n + 1), _filled(2 * m)
+        self._order, self._chain = _filled(n), _filled(n)
+        self._fixed, self.colours = _filled(n, "B"), _filled(n, "B", BLANK)
+        self._mark, self._state = _filled(n, "q"), _filled(5, "q")
         self._state[GAP] = -1
         self._state[kempe.RANDOM] = 1 + (seed or 0) * 2654435761 % 2147483646
         for v, colour in fix.items():
             self._fixed[v], self.colours[v] = 1, colour
-        tails, heads = self._view(graph.tails), self._view(graph.heads)
-        self._code.link(n, tails, heads, self.start, self.adjacent, filled(n, "int64"))
+        ends = memoryview(graph.tails), memoryview(graph.heads)
+        lists = self.start, self.adjacent
+        kempe.link(deadline, self._seconds, n, *ends, *lists, _filled(n))
         deadline.check()
-        self._core_size = self._code.peel(
-            n, self.start, self.adjacent, self._fixed, self._order, self._chain, filled(3 * n)
+        self._core_size = kempe.peel(
+            deadline,
+            self._seconds,
+            n,
+            *lists,
+            self._fixed,
+            self._order,
+            self._chain,
+            _filled(3 * n),
         )
 
-    def _filled(self, size: int, kind: str = "int32", value: int = 0) -> Ints:
-        if not self._compiled:
-            return [value] * size
-        import numpy as np
+    def neighbours(self, v: int) -> Ints:
+        return self.adjacent[self.start[v] : self.start[v + 1]]
 
-        return np.full(size, value, kind)
-
-    def _view(self, ends: Ints) -> Ints:
-        if not self._compiled:
-            return ends
-        import numpy as np
-
-        return np.frombuffer(ends, np.int32)
-
-    def listed(self, values: Ints) -> list[int]:
-        return values.tolist() if self._compiled else values  # type: ignore[no-any-return]
-
-    def neighbours(self, v: int) -> list[int]:
-        return self.listed(self.adjacent[self.start[v] : self.start[v + 1]])
-
-    def core(self) -> list[int]:
+    def core(self) -> Ints:
         """The vertices that matter: any colouring of them extends to the rest."""
-        return self.listed(self._order[: self._core_size])
+        return self._order[: self._core_size]
 
     def advance(self, patience: int, deadline: Deadline) -> int | None:
         """Colour on. Returns the vertex at which that got stuck, or None when all are coloured."""
         self._state[STEPS], outcome = 0, PAUSED
+        problem = self.start, self.adjacent, self._fixed, self._order
+        work = self.colours, self._mark, self._chain, self._state
         while outcome == PAUSED:
             deadline.check()
-            outcome = self._code.extend(
-                *(self.start, self.adjacent, self._fixed, self._order, self.colours),
-                *(self._mark, self._chain, self._state, self._varied, patience, _SLICE),
+            outcome = kempe.extend(
+                deadline, self._seconds, *problem, *work, self._varied, patience, _SLICE
             )
-        return int(self._state[GAP]) if outcome == STUCK else None
+        return self._state[GAP] if outcome == STUCK else None
 
 
-def _load_compiled(deadline: Deadline) -> Any:
-    """The first compilation takes seconds, so a thread does it while this one minds the clock."""
-    name = "flipwise.solver.colouring.compiled"
-    loader = threading.Thread(target=import_module, args=(name,), daemon=True)
-    loader.start()
-    while loader.is_alive():
-        deadline.check()
-        loader.join(0.02)
-    return import_module(name)
+def _filled(size: int, kind: str = "i", value: int = 0) -> Ints:
+    return memoryview(array(kind, [value]) * size)

@@ -6,13 +6,14 @@ one by swapping two colours along a chain (Kempe, 1879). Short chains are tried 
 the work local. Where no chain helps, the vertex takes a neighbour's colour and hands the gap on, or
 a random chain is swapped (after Morgenstern and Shapiro, 1991). That may fail, and proves nothing.
 
-These functions allocate nothing, so the same code runs on lists as it stands and on arrays once
-compiled. The neighbours of `v` are `adjacent[start[v] : start[v + 1]]`.
+The neighbours of `v` are `adjacent[start[v] : start[v + 1]]`.
 """
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-Ints: TypeAlias = Any  # a list, or a NumPy array
+from flipwise.solver.common.kernel import kernel
+
+Ints: TypeAlias = memoryview
 
 BLANK = 4
 POSITION, GAP, STEPS, RANDOM, STAMP = range(5)  # the places in `state`
@@ -22,6 +23,7 @@ _SHORT = 64  # looks at an edge in the first round of chains
 _TOO_LONG, _BLOCKED = -1, -2
 
 
+@kernel
 def link(n: int, tails: Ints, heads: Ints, start: Ints, adjacent: Ints, mark: Ints) -> None:
     """Fill `start`, given as zeros, and `adjacent`. Repeated edges are dropped."""
     for v in tails:
@@ -49,6 +51,7 @@ def link(n: int, tails: Ints, heads: Ints, start: Ints, adjacent: Ints, mark: In
     start[n] = kept
 
 
+@kernel
 def peel(
     n: int, start: Ints, adjacent: Ints, fixed: Ints, order: Ints, degree: Ints, waiting: Ints
 ) -> int:
@@ -150,6 +153,7 @@ def swap_chains(
     return size, work
 
 
+@kernel
 def extend(
     start: Ints,
     adjacent: Ints,

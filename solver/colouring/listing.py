@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.tiered import Tiered
+from flipwise.solver.common.kernel import elementwise_kernel
 
 Ints = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
@@ -44,13 +44,13 @@ def colouring_blocks(
     work = start, adjacent, order, len(fix), allowed, forced, trail, branches, state, block, size
     while state[_DEPTH] >= 0:
         deadline.check()
-        _search(deadline, *work)
+        _search(deadline, 0, *work)  # a slice is short
         if (found := state[_FOUND]) and (found == size or state[_DEPTH] < 0 or deadline.expired()):
             state[_FOUND] = 0
             yield block[:n, :found].copy()
 
 
-@Tiered
+@elementwise_kernel
 def _search(
     start: Ints,
     adjacent: Ints,

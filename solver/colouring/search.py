@@ -42,7 +42,7 @@ def search(
             for v, colour in zip(region.vertices, outcome, strict=True):
                 greedy.colours[v] = colour
         size *= 4 if outcome == "undecided" else 1.1
-    return greedy.listed(greedy.colours)
+    return greedy.colours.tolist()
 
 
 def _ball(
@@ -64,7 +64,7 @@ def _ball(
                 vertices.append(u)
             if u not in place:
                 if greedy.colours[u] != BLANK:
-                    taken.add((i, int(greedy.colours[u])))
+                    taken.add((i, greedy.colours[u]))
             elif place[u] > i:
                 edges.append((i, place[u]))
     return Region(vertices, edges, {place[v]: fix[v] for v in fix if v in place}), sorted(taken)
