@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from flipwise.solver.census.census import Census as Census
     from flipwise.solver.census.census import census as census
+    from flipwise.solver.census.flip_graph import flip_graph as flip_graph
     from flipwise.solver.colouring.colour import Colouring as Colouring
     from flipwise.solver.colouring.colour import colour as colour
     from flipwise.solver.common.deadline import Deadline as Deadline
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Census": "census.census",
     "census": "census.census",
+    "flip_graph": "census.flip_graph",
     "Colouring": "colouring.colour",
     "colour": "colouring.colour",
     "Deadline": "common.deadline",

@@ -10,8 +10,9 @@ import typer
 
 from flipwise.cli.console import Exit, interruptible, note, plural, print_json, progress_bar
 from flipwise.cli.options import JobsOption, JsonOption, RuleOption, SchedulerOption
-from flipwise.solver.common.errors import OutOfTime
-from flipwise.solver.common.files import cache_folder
+from flipwise.solver.common.cache import cache_folder
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.errors import InputError, OutOfTime
 from flipwise.solver.flips.model.choices import Rule
 
 if TYPE_CHECKING:
@@ -29,6 +30,22 @@ def command(
     components: Annotated[
         bool, typer.Option("--components", help="Count the signed flip graph's components too.")
     ] = False,
+    colours: Annotated[
+        int | None,
+        typer.Option(
+            "--colours",
+            "--colors",
+            metavar="M",
+            help="Count the components with M colours on the triangles. Signs are two.",
+        ),
+    ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Write the flip graph of --colours, or else of --rule, as .graphml, .dot or .s6.",
+        ),
+    ] = None,
     as_json: JsonOption = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
@@ -50,6 +67,8 @@ def command(
         from flipwise.solver.census.plan import core_hours
         from flipwise.solver.jobs.journal import JournalBusy
 
+        if export is not None:
+            _export(export, n, rule, colours, deadline)
         path = checkpoint or _cached_checkpoint(n, rule)
         shares: list[str] = []
 
@@ -61,7 +80,15 @@ def command(
                 note(f"Resuming from {path}, with {shares[0]} done.")
             draw(done, total)
 
-        run = partial(census, n, rule=rule, components=components, jobs=jobs, scheduler=scheduler)
+        run = partial(
+            census,
+            n,
+            rule=rule,
+            components=components,
+            colours=colours,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
         try:
             try:
                 result = run(checkpoint=path, time_limit=deadline, progress=report)
@@ -85,10 +112,27 @@ def command(
         raise typer.Exit(Exit.NEGATIVE)
 
 
+def _export(path: Path, n: int, rule: Rule, colours: int | None, deadline: Deadline) -> None:
+    from flipwise.solver.census.export import export, export_files
+    from flipwise.solver.census.flip_graph import flip_graph
+
+    if colours is None and rule is Rule.MAZE:
+        raise InputError("the maze's flips depend on the start: export --rule free or signed")
+    colours = (1 if rule is Rule.FREE else 2) if colours is None else colours
+    files, graph = export_files(path), flip_graph(n, colours=colours, time_limit=deadline)
+    export(graph, files)
+    size = f"{plural(len(graph), 'node')} and {plural(graph.number_of_edges(), 'edge')}"
+    note(f"Wrote the {_graph_name(colours)}, with {size}, to {' and '.join(map(str, files))}.")
+
+
+def _graph_name(colours: int | None) -> str:
+    kind = "free" if colours == 1 else "signed" if colours == 2 else f"{colours}-colour"
+    return f"{kind} flip graph"
+
+
 def _cached_checkpoint(n: int, rule: Rule) -> Path | None:
     with suppress(OSError):  # a user may have no right to write there
-        if n >= _SAVED_FROM[rule]:
-            folder = cache_folder()
+        if n >= _SAVED_FROM[rule] and (folder := cache_folder()):
             folder.mkdir(parents=True, exist_ok=True)
             if os.access(folder, os.W_OK):
                 return folder / f"census-{rule}-{n}.jsonl"
@@ -101,26 +145,35 @@ def _describe(result: "Census") -> list[str]:
         verdict = f"Pairs not joined: {result.unjoined_pairs:,}."
         verdict += f" Pairs with no common colouring: {result.uncoloured_pairs:,}."
     mean = result.distance_sum / sum(result.histogram)
-    width = max(len("Pairs"), len(f"{max(result.histogram):,}"))
     lines = [
         f"{result.n} vertices, {result.rule} rule: {plural(result.triangulations, 'triangulation')}"
         f", {plural(result.pairs, 'ordered pair')}.",
         verdict,
         f"Diameter {result.diameter}, distance sum {result.distance_sum:,}, mean {mean:.3f}.",
         "",
-        f"Flips  {'Pairs':>{width}}",
-        *(f"{flips:>5}  {count:>{width},}" for flips, count in enumerate(result.histogram)),
+        *_table("Flips", "Pairs", dict(enumerate(result.histogram))),
     ]
     if result.diameter:
         lines += ["", f"Hardest pairs, at {plural(result.diameter, 'flip')}:"]
         for puzzle in result.hardest[:_HARDEST_SHOWN]:
             start, target = (", ".join(map(puzzle.label, d)) for d in (puzzle.start, puzzle.target))
             lines.append(f"  --start '{start}' --target '{target}'")
-    if result.components is not None:
+    if sizes := result.component_sizes:
+        states, parts = (
+            plural(result.states or 0, "state"),
+            plural(sum(sizes.values()), "component"),
+        )
         lines += [
             "",
-            f"The signed flip graph has {result.states:,} states in {result.components:,} "
-            f"components: {result.isolated_states:,} isolated, the largest with "
-            f"{result.largest_component:,}.",
+            f"The {_graph_name(result.colours)} has {states} in {parts}: "
+            f"{result.isolated_states:,} isolated, the largest with {max(sizes):,}.",
+            "",
+            *_table("Size", "Components", sizes),
         ]
     return lines
+
+
+def _table(left: str, right: str, rows: dict[int, int]) -> list[str]:
+    cells = [(left, right), *((f"{key:,}", f"{value:,}") for key, value in rows.items())]
+    widths = [max(len(row[column]) for row in cells) for column in (0, 1)]
+    return [f"{key:>{widths[0]}}  {value:>{widths[1]}}" for key, value in cells]

@@ -1,4 +1,4 @@
-"""Every triangulation of a polygon, numbered, with its flips and its symmetries.
+"""Every triangulation of a polygon, numbered, with its flips, symmetries and colourings.
 
 Triangulations are numbered by the apex over the side (0, n-1), then by the part to its left, then
 by the part to its right. Neighbouring numbers thus share most diagonals, and most colourings.
@@ -13,6 +13,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from flipwise.solver.census.cycle import Colours, colouring_classes
 from flipwise.solver.common.deadline import Deadline
 
 Numbers = NDArray[np.uint32]
@@ -63,9 +64,16 @@ class Catalogue:
     least: Numbers  # [triangulation]: the least of its class under the symmetries
     sources: Numbers  # the least of each class
     weights: NDArray[np.int64]  # the size of each class
+    colourings: Colours  # [class, vertex]: one 4-colouring of the sides from each class
+    colouring_weights: NDArray[np.int64]  # how many, up to renaming, each stands for
 
     def __len__(self) -> int:
         return len(self.diagonals)
+
+    @property
+    def seconds(self) -> float:
+        """About how long its census would take if interpreted, which is what its kernels weigh."""
+        return 1e-5 * len(self) ** 2
 
     def inverse(self, symmetry: int) -> int:
         return -symmetry % self.n if symmetry < self.n else symmetry
@@ -117,7 +125,8 @@ def _build(n: int, deadline: Deadline) -> Catalogue:
         images[symmetry] = images[1][images[symmetry - 1]]
     least = images.min(axis=0)
     sources, weights = np.unique(least, return_counts=True)
-    return Catalogue(n, diagonals, flips, images, least, sources, weights)
+    colourings = colouring_classes(n, deadline)
+    return Catalogue(n, diagonals, flips, images, least, sources, weights, *colourings)
 
 
 def _enumerate(n: int, deadline: Deadline) -> Codes:

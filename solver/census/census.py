@@ -2,19 +2,25 @@
 
 import os
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from flipwise.solver.census.catalogue import catalan, count_classes, triangulation
 from flipwise.solver.census.check import check_census
 from flipwise.solver.census.checkpoint import Checkpoint
-from flipwise.solver.census.components import Components, count_components
-from flipwise.solver.census.plan import MAX_VERTICES, available_bytes, cut, make_plan
+from flipwise.solver.census.components import SIGNS, ColouredPolygon, component_sizes
+from flipwise.solver.census.plan import (
+    MAX_VERTICES,
+    available_bytes,
+    check_states_fit,
+    cut,
+    make_plan,
+    read_colours,
+    read_vertices,
+)
 from flipwise.solver.census.survey import Block, survey
 from flipwise.solver.census.tally import Tally
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import whole_number
 from flipwise.solver.flips.model.choices import Rule, choose
 from flipwise.solver.flips.model.puzzle import Puzzle
 from flipwise.solver.jobs.cluster import ClusterPool
@@ -29,8 +35,8 @@ class Census:
     """All ordered pairs of triangulations of the `n`-gon, measured under one rule.
 
     `histogram[d]` counts the pairs at distance `d`. `hardest` holds up to ten pairs at the
-    diameter, no two alike under rotation, reflection or swapping start and target. The last four
-    fields describe the signed flip graph, and are `None` unless components were asked for.
+    diameter, no two alike under rotation, reflection or swapping start and target. The last six
+    fields describe the flip graph with so many `colours`, and are `None` unless asked for.
     """
 
     n: int
@@ -44,6 +50,8 @@ class Census:
     isolated_states: int | None = None
     largest_component: int | None = None
     states: int | None = None
+    colours: int | None = None
+    component_sizes: dict[int, int] | None = field(default=None, hash=False)
 
     @property
     def pairs(self) -> int:
@@ -67,8 +75,8 @@ class Census:
         return self.uncoloured_pairs == 0
 
     def to_json(self) -> dict[str, Any]:
-        graph = ("components", "isolated_states", "largest_component", "states")
-        return {
+        graph = ("components", "isolated_states", "largest_component", "states", "colours")
+        record = {
             "format_version": FORMAT_VERSION,
             "n": self.n,
             "rule": str(self.rule),
@@ -80,8 +88,11 @@ class Census:
             "distance_sum": self.distance_sum,
             "histogram": list(self.histogram),
             "hardest": [puzzle.to_json() for puzzle in self.hardest],
-            **{key: getattr(self, key) for key in graph if self.components is not None},
         }
+        if self.component_sizes is not None:
+            record |= {key: getattr(self, key) for key in graph}
+            record["component_sizes"] = {str(k): v for k, v in self.component_sizes.items()}
+        return record
 
 
 def census(
@@ -89,6 +100,7 @@ def census(
     *,
     rule: Rule | str = Rule.SIGNED,
     components: bool = False,
+    colours: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -97,30 +109,35 @@ def census(
 ) -> Census:
     """Measure every ordered pair of triangulations of the `n`-gon.
 
+    `components` adds the components of the signed flip graph, and `colours` those of the flip
+    graph whose triangles take so many colours.
+
     It runs on `jobs` threads (by default all cores), or on the Dask cluster at `scheduler`.
     Finished work is added to the file `checkpoint`, and is not done again. `progress(done, total)`
     counts classes of triangulations. Raises `OutOfTime` at the time limit, and `InputError` for a
     size that does not fit in memory.
     """
-    n, rule = whole_number(n, "the number of vertices"), choose(Rule, rule)
+    n, rule = read_vertices(n), choose(Rule, rule)
     deadline, cores = Deadline.of(time_limit), count_jobs(jobs)
-    if n < 3:
-        raise InputError(f"a polygon has at least 3 vertices, not {quote(n)}")
+    polygon = ColouredPolygon(n, SIGNS if colours is None else read_colours(colours))
     with ExitStack() as stack:
         pool: Pool
         if scheduler is None or n > MAX_VERTICES:
-            plan = make_plan(n, rule, cores, available_bytes())
+            memory = available_bytes()
+            plan = make_plan(n, rule, cores, memory)
             pool = stack.enter_context(closing(ThreadPool(plan.threads)))
         else:
             pool = cluster = stack.enter_context(closing(ClusterPool(scheduler, jobs, deadline)))
-            plan = make_plan(n, rule, cluster.slots(), *cluster.memory())
+            memory, threads = cluster.memory()
+            plan = make_plan(n, rule, cluster.slots(), memory, threads)
+        if polygon.colours != SIGNS:
+            check_states_fit(n, polygon.colours, memory)
         saved = stack.enter_context(closing(Checkpoint(checkpoint, n, rule)))
         tally = _measure(n, rule, plan.block, pool, saved, deadline, progress or (lambda *_: None))
-        graph = None
-        if components:
-            [(_, counted)] = run_tasks(pool, count_components, [n], deadline)
-            graph = counted.result()
-    result = _assemble(n, rule, tally, graph)
+        result = _assemble(n, rule, tally)
+        if components or colours is not None:
+            [(_, sizes)] = run_tasks(pool, component_sizes, [polygon], deadline)
+            result = _with_components(result, polygon.colours, sizes.result())
     check_census(result, deadline)
     return result
 
@@ -144,9 +161,19 @@ def _measure(
     return sum(saved.done.values(), Tally())
 
 
-def _assemble(n: int, rule: Rule, tally: Tally, graph: Components | None) -> Census:
+def _assemble(n: int, rule: Rule, tally: Tally) -> Census:
     hardest = tuple(Puzzle(n, triangulation(n, a), triangulation(n, b)) for a, b in tally.hardest)
-    extra = () if graph is None else (graph.count, graph.isolated, graph.largest, graph.states)
-    return Census(
-        n, rule, catalan(n - 2), tally.histogram, hardest, tally.unjoined, tally.uncoloured, *extra
+    count = catalan(n - 2)
+    return Census(n, rule, count, tally.histogram, hardest, tally.unjoined, tally.uncoloured)
+
+
+def _with_components(result: Census, colours: int, sizes: dict[int, int]) -> Census:
+    return replace(
+        result,
+        components=sum(sizes.values()),
+        isolated_states=sizes.get(1, 0),
+        largest_component=max(sizes),
+        states=sum(size * count for size, count in sizes.items()),
+        colours=colours,
+        component_sizes=sizes,
     )

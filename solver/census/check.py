@@ -19,8 +19,10 @@ def check_census(result: "Census", deadline: Deadline) -> None:
     _expect("pairs", sum(histogram) + result.unjoined_pairs, count**2)
     _expect("pairs at distance 0", histogram[0], count)
     _expect("pairs at distance 1", histogram[1], count * (n - 3))  # any first flip is permitted
-    if result.states is not None:
-        _expect("signed states", result.states, count * 2 ** (n - 2))
+    if (colours := result.colours) is not None:
+        _expect("states", result.states, count * colours ** (n - 2))
+        unlike = colours * (colours - 1) ** (n - 3)  # the triangles form a tree
+        _expect("states with no flip", result.isolated_states, count * unlike)
     for puzzle in result.hardest:
         solution = solve(puzzle, rule=result.rule, time_limit=deadline)
         if solution.status != "optimal":
@@ -28,6 +30,6 @@ def check_census(result: "Census", deadline: Deadline) -> None:
         _expect("flips for a hardest pair", result.diameter, solution.length)
 
 
-def _expect(what: str, found: int, expected: int) -> None:
+def _expect(what: str, found: int | None, expected: int) -> None:
     if found != expected:
-        raise CheckFailed(f"the census counted {found:,} {what}, and there are {expected:,}")
+        raise CheckFailed(f"the census counted {found or 0:,} {what}, and there are {expected:,}")

@@ -1,27 +1,16 @@
-"""The census's inner loops. A 64-bit word carries 64 breadth-first searches at once.
+"""The census's inner loops. A 64-bit word carries 64 breadth-first searches at once."""
 
-No kernel calls another, so each also runs uncompiled, which small polygons do.
-"""
-
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipwise.solver.common.cached_kernel import kernel
+from flipwise.solver.common.kernel import kernel
 
 Array = NDArray[Any]
-F = TypeVar("F", bound=Callable[..., Any])
 
-LARGEST_UNCOMPILED = 8
 PLANES = 6
 UNREACHED = 2**PLANES - 1  # far beyond the diameter of any polygon that fits in memory
-
-
-def sized(function: F, n: int) -> F:
-    """The kernel as it runs soonest for `n` vertices."""
-    return cast(F, getattr(function, "py_func", function) if n <= LARGEST_UNCOMPILED else function)
 
 
 @kernel
@@ -229,3 +218,39 @@ def maze_step(
             change |= new[red] ^ old[red]
         reached[number] = anywhere
     return bool(change)
+
+
+@kernel
+def join_states(
+    first: int, stop: int, flips: Array, values: Array, colours: int, words: int, forest: Array
+) -> None:
+    """Join each state of the triangulations `first..stop` to those that its flips lead to.
+
+    `forest` has each state's parent, or for a root its tree's size, negated.
+    """
+    for number in range(first, stop):
+        for slot in range(flips.shape[1]):
+            low, high = values[number, slot, 0], values[number, slot, 1]
+            for colour in range(colours):
+                old = number * words + colour * (low + high)
+                new = int(flips[number, slot]) * words + (colour + 1) % colours * (low + high)
+                for above in range(0, words, high * colours):  # the other digits, in three runs
+                    for between in range(above, above + high, low * colours):
+                        for others in range(between, between + low):
+                            _join(forest, _root(forest, old + others), _root(forest, new + others))
+
+
+def _root(forest: Array, state: int) -> int:
+    while forest[state] >= 0:
+        parent = forest[state]
+        if forest[parent] >= 0:
+            forest[state] = forest[parent]
+        state = parent
+    return state
+
+
+def _join(forest: Array, one: int, other: int) -> None:
+    if one != other:
+        large, small = (one, other) if forest[one] <= forest[other] else (other, one)
+        forest[large] += forest[small]
+        forest[small] = large

@@ -7,6 +7,7 @@ and a red one may be flipped by the searches for which it is white.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -19,7 +20,7 @@ _STATES_A_CALL = 1 << 22
 
 def maze_levels(book: Catalogue, sources: Numbers, deadline: Deadline) -> Iterator[Words]:
     """For 0, 1, 2... moves, a word a triangulation: the sources that reach it in so many."""
-    step = kernels.sized(kernels.maze_step, book.n)
+    step = partial(kernels.maze_step, deadline, book.seconds)
     count, slots = book.diagonals.shape
     lanes = np.uint64(1) << np.arange(len(sources), dtype=np.uint64)
     white = np.zeros(book.n**2, dtype=np.uint64)

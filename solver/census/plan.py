@@ -10,10 +10,13 @@ from pathlib import Path
 import psutil
 
 from flipwise.solver.census.catalogue import catalan, count_classes
-from flipwise.solver.common.errors import InputError
+from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.common.text import whole_number
 from flipwise.solver.flips.model.choices import Rule
 
 MAX_VERTICES = 20  # numbers fit 32 bits, and keys 64
+MAX_COLOURS = 1000
+MAX_STATES = 2**31 - 1  # of a graph whose components are found state by state
 
 _WORD = 64
 _LARGEST_BLOCK = 512  # a larger table gains nothing: it only misses the cache more
@@ -25,6 +28,31 @@ _LARGEST_ESTIMATED = 40
 class Plan:
     block: int  # sources a task
     threads: int  # tasks at once in one process
+
+
+def read_vertices(n: object) -> int:
+    if (n := whole_number(n, "the number of vertices")) < 3:
+        raise InputError(f"a polygon has at least 3 vertices, not {quote(n)}")
+    return n
+
+
+def read_colours(colours: object) -> int:
+    if not 1 <= (colours := whole_number(colours, "the number of colours")) <= MAX_COLOURS:
+        raise InputError(f"the number of colours must be from 1 to {MAX_COLOURS:,}")
+    return colours
+
+
+def check_states_fit(n: int, colours: int, memory: int) -> None:
+    """Refuse a coloured flip graph whose states cannot all be held, at four bytes each."""
+    states = catalan(n - 2) * colours ** (n - 2)
+    shown = f"{states:,}" if states < 10**18 else f"{states:.1e}"
+    graph = f"with {colours:,} colours, {n} vertices give {shown} states"
+    if states > MAX_STATES:
+        raise InputError(f"{graph}, and the limit is {MAX_STATES:,}")
+    need = _INTERPRETER_BYTES + 4 * states + 100 * n * catalan(n - 2)
+    if need > memory:
+        room = f"about {_size(need)} of memory, and there is only {_size(memory)}"
+        raise InputError(f"{graph}. They need {room}")
 
 
 def needed_bytes(n: int, rule: Rule, plan: Plan) -> int:

@@ -6,6 +6,7 @@ source stands for its whole class and counts with the class's size.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +37,8 @@ def survey(block: Block, deadline: Deadline) -> Tally:
     span = slice(block.first, block.stop)
     sources, weights = book.sources[span], book.weights[span]
     if block.rule is Rule.SIGNED:
-        tally = _tally_table(book, sources, weights, signed_distances(book, sources, deadline))
+        table = signed_distances(book, sources, deadline)
+        tally = _tally_table(book, sources, weights, table, deadline)
         if not tally.unjoined:
             return tally  # each pair was joined under a colouring of both
     else:
@@ -54,11 +56,11 @@ def signed_distances(book: Catalogue, sources: Numbers, deadline: Deadline) -> N
 
     A signed path can be played backwards, so targets in classes before the sources' are left out.
     """
-    flood = kernels.sized(kernels.flood, book.n)
-    keep_least = kernels.sized(kernels.keep_least, book.n)
+    flood = partial(kernels.flood, deadline, book.seconds)
+    keep_least = partial(kernels.keep_least, deadline, book.seconds)
     table = np.full((len(sources), len(book)), kernels.UNREACHED, dtype=np.uint8)
     for subgraph, starts in meetings(book, sources, deadline):
-        edges, targets = subgraph.edges(), subgraph.members[: subgraph.ahead]
+        edges, targets = subgraph.edges(deadline), subgraph.members[: subgraph.ahead]
         planes = np.empty((kernels.PLANES, len(subgraph.members)), dtype=np.uint64)
         for first in range(0, len(starts), 64):
             flood(edges, starts[first : first + 64], planes)
@@ -68,7 +70,7 @@ def signed_distances(book: Catalogue, sources: Numbers, deadline: Deadline) -> N
 
 def _free_levels(book: Catalogue, sources: Numbers, deadline: Deadline) -> Iterator[Words]:
     """For 0, 1, 2... flips, a word a triangulation: the sources that reach it in so many."""
-    step = kernels.sized(kernels.free_step, book.n)
+    step = partial(kernels.free_step, deadline, book.seconds)
     seen = np.zeros(len(book), dtype=np.uint64)
     seen[sources] = np.uint64(1) << np.arange(len(sources), dtype=np.uint64)
     while True:
@@ -83,7 +85,7 @@ def _free_levels(book: Catalogue, sources: Numbers, deadline: Deadline) -> Itera
 def _count_uncoloured(
     book: Catalogue, sources: Numbers, weights: Weights, deadline: Deadline
 ) -> int:
-    mark_shared = kernels.sized(kernels.mark_shared, book.n)
+    mark_shared = partial(kernels.mark_shared, deadline, book.seconds)
     shared = np.zeros((-(-len(sources) // 64), len(book)), dtype=np.uint64)
     for subgraph, starts in meetings(book, sources, deadline):
         mark_shared(starts, subgraph.members, book.images, shared)
@@ -119,9 +121,13 @@ def _tally_levels(
 
 
 def _tally_table(
-    book: Catalogue, sources: Numbers, weights: Weights, table: NDArray[np.uint8]
+    book: Catalogue,
+    sources: Numbers,
+    weights: Weights,
+    table: NDArray[np.uint8],
+    deadline: Deadline,
 ) -> Tally:
-    count_values = kernels.sized(kernels.count_values, book.n)
+    count_values = partial(kernels.count_values, deadline, book.seconds)
     counts = np.array(
         [count_values(row, book.least, source) for row, source in zip(table, sources, strict=True)]
     )

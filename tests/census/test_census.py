@@ -35,7 +35,7 @@ def test_json_is_as_stored(cli):
     result = cli("census", 7, "--components", "--json")
     assert result.code == 0
     stored = json.loads((DATA / "census" / "census-7.json").read_text())
-    assert result.json | {"hardest": None} == stored | {"hardest": None}
+    assert result.json | stored == result.json | {"hardest": stored["hardest"]}
     assert [*map(read_puzzle, result.json["hardest"])] == [*map(read_puzzle, stored["hardest"])]
     assert result.json == census(7, components=True).to_json()
     for puzzle in map(read_puzzle, result.json["hardest"]):
@@ -82,11 +82,12 @@ def test_a_counterexample_would_be_a_negative_verdict(cli, monkeypatch):
         {"histogram": (14, 44, 72, 62, 4)},
         {"histogram": (14, 42, 72, 62, 4, 2)},
         {"states": 1},
+        {"isolated_states": 27},
     ],
 )
 def test_each_check_can_fail(damage):
     with pytest.raises(CheckFailed):
-        check_census(replace(census(6), **damage), Deadline())
+        check_census(replace(census(6, components=True), **damage), Deadline())
 
 
 def test_resumes_from_the_stored_checkpoint_cut_anywhere(tmp_path):

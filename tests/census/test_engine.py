@@ -1,18 +1,21 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
 
-from flipwise.solver.census import colourings, kernels, maze
+from flipwise.solver.census import kernels, maze
+from flipwise.solver.census import survey as surveying
 from flipwise.solver.census.catalogue import catalogue, count_classes, triangulation
-from flipwise.solver.census.components import count_components
 from flipwise.solver.census.plan import Plan, cut, make_plan, needed_bytes
 from flipwise.solver.census.survey import Block, survey
 from flipwise.solver.census.tally import Tally
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime
+from flipwise.solver.common.kernel import Kernel
 from flipwise.solver.flips.model.choices import Rule
-from tests.census.reference import Polygon, triangulations
+from tests.census.reference import Polygon
+from tests.colouring.tiers import interpreted
 from tests.support import rows
 
 NEVER = Deadline()
@@ -42,7 +45,7 @@ def test_burnside_agrees_with_the_classes_found():
 
 @pytest.mark.parametrize("n", range(3, 13))
 def test_classes_of_colourings_add_up_to_the_chromatic_polynomial(n):
-    colours, weights = colourings.colouring_classes(n)
+    colours, weights = catalogue(n, NEVER).colourings, catalogue(n, NEVER).colouring_weights
     assert (colours != np.roll(colours, 1, axis=1)).all()
     renamings = [12 if len(set(row)) == 2 else 24 for row in colours.tolist()]
     assert weights @ renamings == 3**n + 3 * (-1) ** n
@@ -65,9 +68,10 @@ def test_any_split_gives_the_same_tally(rule):
 
 @pytest.mark.parametrize("rule", Rule)
 def test_compiled_and_uncompiled_kernels_agree(rule, monkeypatch):
-    uncompiled = whole(8, rule)
-    monkeypatch.setattr(kernels, "LARGEST_UNCOMPILED", 0)
-    assert whole(8, rule) == uncompiled
+    with interpreted(monkeypatch, kernels):
+        uncompiled = whole(7, rule)
+    monkeypatch.setattr(Kernel, "interpreted_seconds", float("inf"))
+    assert whole(7, rule) == uncompiled
 
 
 def test_maze_search_matches_the_stored_distances():
@@ -84,8 +88,8 @@ def test_maze_search_matches_the_stored_distances():
 def test_maze_search_brings_back_white_diagonals(monkeypatch):
     """Distances cannot tell the maze rule from the signed one, but the states reached can."""
     n, arrays = 7, []
-    book, polygon, step = catalogue(n, NEVER), Polygon(n), kernels.maze_step.py_func
-    monkeypatch.setattr(kernels, "maze_step", lambda *args: arrays.append(args[5]) or step(*args))
+    book, polygon, step = catalogue(n, NEVER), Polygon(n), kernels.maze_step
+    monkeypatch.setattr(kernels, "maze_step", lambda *args: arrays.append(args[7]) or step(*args))
     for _ in maze.maze_levels(book, book.sources, NEVER):
         pass
     for lane, source in enumerate(book.sources.tolist()):
@@ -99,21 +103,15 @@ def test_maze_search_brings_back_white_diagonals(monkeypatch):
 
 @pytest.mark.parametrize("rule", Rule)
 def test_missing_colourings_are_noticed(rule, monkeypatch):
-    colours, weights = colourings.colouring_classes(6)
-    three = np.array([len(set(row)) == 3 for row in colours.tolist()])
-    monkeypatch.setattr(colourings, "colouring_classes", lambda n: (colours[three], weights[three]))
+    book = catalogue(6, NEVER)
+    three = np.array([len(set(row)) == 3 for row in book.colourings.tolist()])
+    few = {"colourings": book.colourings[three], "colouring_weights": book.colouring_weights[three]}
+    monkeypatch.setattr(surveying, "catalogue", lambda *_: replace(book, **few))
     proper = [c for c in product(range(3), repeat=6) if all(c[v] != c[v - 1] for v in range(6))]
     own = [{c for c in proper if all(c[a] != c[b] for a, b in t)} for t in Polygon(6).all]
     tally = whole(6, rule)
     assert tally.uncoloured == sum(not one & other for one, other in product(own, own)) > 0
     assert tally.unjoined == (14 * 13 if rule is Rule.SIGNED else 0)  # three colours are frozen
-
-
-def test_components_of_the_signed_flip_graph():
-    found = {n: count_components(n, NEVER) for n in range(4, 11)}
-    assert [graph.count for graph in found.values()] == [6, 20, 68, 224, 726, 2328, 7440]
-    for n, graph in found.items():  # alternating signs, either way round, permit no flip
-        assert graph.isolated == 2 * len(triangulations(0, n - 1))
 
 
 @pytest.mark.parametrize("rule", Rule)
