@@ -1,9 +1,10 @@
 """Point sets to test on, and slow, plain answers about them."""
 
 import random
-from itertools import combinations
+from itertools import combinations, count
 
 from flipwise.solver.flips.model.geometry import hull_edges
+from flipwise.solver.flips.model.puzzle import Puzzle
 
 
 def turn(p, q, r):
@@ -50,3 +51,36 @@ def random_triangulation(points, seed):
         if not any(cross(points, edge, other) for other in kept):
             kept.append(edge)
     return sorted(set(kept) - set(hull_edges(points)))
+
+
+def scattered_puzzle(seed, n, side, **more):
+    points = scattered(seed, n, side)
+    start, target = (random_triangulation(points, 2 * seed + end) for end in range(2))
+    return Puzzle(n, start, target, points=points, **more)
+
+
+def possible_flips(puzzle, edges):
+    """Each permitted flip of a triangulation, with its two triangles."""
+    points = puzzle.grid or [(k, k * k) for k in range(puzzle.n)]
+    faces = [frozenset(triangle) for triangle in puzzle.triangles(edges)]
+    for edge in sorted(edges - {*puzzle.keep}):
+        both = {face for face in faces if face.issuperset(edge)}
+        other = tuple(sorted(frozenset.union(*both) - {*edge}))
+        if cross(points, edge, other) and other not in puzzle.forbid:
+            yield {edge, other}, both
+
+
+def breadth_first(puzzle, parallel=False):
+    """The distance, or None."""
+    seen = level = {frozenset(puzzle.start)}
+    for distance in count():
+        if not level or frozenset(puzzle.target) in level:
+            return distance if level else None
+        reached = set()
+        for edges in level:
+            steps = [(edges, set())]
+            for change, both in possible_flips(puzzle, edges):
+                open_steps = steps if parallel else steps[:1]
+                steps += [(e ^ change, used | both) for e, used in open_steps if not used & both]
+            reached.update(after for after, _ in steps)
+        level, seen = reached - seen, seen | reached

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.model.problem import Problem
-from flipwise.solver.flips.model.puzzle import Flip
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip
 from flipwise.solver.flips.spaces.space import Quads, gains
 
 MAX_WEIGHT = 2**21  # sums of four such whole numbers are exact in single precision
@@ -58,6 +58,13 @@ class Refutation:
 
 
 @dataclass(frozen=True, eq=False)
+class Crossed:
+    """An edge of one end. A parallel step leaves half of the other end's edges that cross it."""
+
+    edge: Diagonal
+
+
+@dataclass(frozen=True, eq=False)
 class Regions:
     """Disjoint sets of vertices, each with a potential for it and one point for all the rest."""
 
@@ -88,4 +95,4 @@ class Coloured:
 
 
 # None stands for the count of missing diagonals.
-Evidence = Potential | Refutation | Regions | Cases | Pieces | Coloured | None
+Evidence = Potential | Refutation | Crossed | Regions | Cases | Pieces | Coloured | None

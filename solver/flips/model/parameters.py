@@ -14,6 +14,9 @@ class Parameters:
     seed: int = 0
     threads: int = 1
 
+    # Parallel flips
+    quick_reach: int = 300_000  # flips in reach of one end, for the first bound and repairs
+
     def __post_init__(self) -> None:
         for name, least in (("threads", 1), ("seed", 0)):
             if type(value := getattr(self, name)) is not int or value < least:

@@ -88,6 +88,11 @@ def point_space(points: PointSet) -> Points:
     return Points(points)
 
 
+def plane_of(space: FlipSpace) -> Plane:
+    """The points of any space. A polygon's lie on a parabola."""
+    return space.plane if isinstance(space, Points) else Plane([(k, k * k) for k in range(space.n)])
+
+
 def _tabulate(points: Sequence[Point], deadline: Deadline) -> _Tables | None:
     triangles, quadrilaterals, count = [], [], 0
     for fan in fans(points, deadline):
