@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+from flipwise.solver.flips.model.board import Board
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.game import game_puzzle
 from flipwise.solver.flips.model.position import Position
@@ -30,12 +31,24 @@ def random_triangulation(n: int, rng: random.Random) -> tuple[Diagonal, ...]:
 
 
 def random_pair(n: int, seed: int, disjoint: bool = True) -> Puzzle:
-    """Two uniform triangulations. With `disjoint`, drawn again until they share no diagonal."""
+    """Two uniform triangulations. With `disjoint` they share no diagonal.
+
+    To 100 vertices they are drawn again until that is so. Past that it hardly ever is. Then the
+    shared diagonals are flipped, and `200 n` random flips that keep the two apart mix them again.
+    """
     rng = random.Random(f"{n} {seed}")
     while True:
         start, target = random_triangulation(n, rng), random_triangulation(n, rng)
         if not disjoint or set(start).isdisjoint(target):
             return Puzzle(n, start, target)
+        if n > 100:
+            break
+    boards, ends = (Board(n, start), Board(n, target)), ([*start], [*target])
+    shared = [(1, at) for at, diagonal in enumerate(target) if diagonal in start]
+    for end, at in shared + [(rng.randrange(2), rng.randrange(n - 3)) for _ in range(200 * n)]:
+        if boards[end].opposite(ends[end][at]) not in boards[1 - end].diagonals:
+            ends[end][at] = boards[end].flip(ends[end][at]).add
+    return Puzzle(n, *map(tuple, ends))
 
 
 def wander(puzzle: Puzzle, moves: int, seed: int) -> Puzzle:

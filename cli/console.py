@@ -79,9 +79,17 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
 
 
 @contextmanager
-def bounds_line() -> Iterator[Callable[[int, int], None] | None]:
-    """Gives `report(lower, upper)`, which keeps one line up to date on a terminal."""
-    if not sys.stderr.isatty():
+def bounds_line(verbose: bool = False) -> Iterator[Callable[[int, int], None] | None]:
+    """Gives `report(lower, upper)`, which keeps one line up to date on a terminal.
+
+    With `verbose`, the solver's log takes that line's place.
+    """
+    if verbose:
+        import logging
+
+        logging.basicConfig(format="%(relativeCreated)7.0f ms  %(message)s")
+        logging.getLogger("flipwise").setLevel(logging.INFO)
+    if verbose or not sys.stderr.isatty():
         yield None
         return
     began, width = time.monotonic(), 0

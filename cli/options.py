@@ -1,25 +1,36 @@
 """Arguments and options that mean the same in every command."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flipwise.cli.console import note
+from flipwise.cli.console import note, print_json
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.drawable import NOTHING_TO_DRAW
-from flipwise.solver.common.errors import InputError, quote
+from flipwise.solver.common.errors import InputError, Unwinnable, quote
 from flipwise.solver.common.files import check_writable, write_atomic
 from flipwise.solver.drawing.formats import Format
 from flipwise.solver.drawing.themes import Theme as Theme
 from flipwise.solver.flips.model.choices import Rule
 
+if TYPE_CHECKING:
+    from flipwise.solver.flips.model.puzzle import Puzzle
+
 PUZZLE_HELP = "A game link such as '?n=9&seed=42', a JSON puzzle or saved game, or - for stdin."
 
 RuleOption = Annotated[
     Rule, typer.Option("--rule", case_sensitive=False, help="Which flips are permitted.")
+]
+SeedOption = Annotated[
+    int, typer.Option("--seed", metavar="N", help="For the solver's random choices.")
+]
+ThreadsOption = Annotated[int, typer.Option("--threads", metavar="K", help="Use so many cores.")]
+VerboseOption = Annotated[
+    bool, typer.Option("--verbose", "-v", help="Log each engine's bounds and times.")
 ]
 TimeLimitOption = Annotated[
     float, typer.Option("--time-limit", metavar="SECONDS", help="Stop after this long.")
@@ -93,3 +104,20 @@ class FigureFiles:
             write_atomic(path, written.content)
             for warning in written.warnings:
                 note(f"warning: {path}: {warning}")
+
+
+@contextmanager
+def impossible_reported(
+    as_json: bool, figures: FigureFiles, puzzle: "Puzzle", rule: Rule | None
+) -> Iterator[None]:
+    """A proof that there is no way ends the command, but it is an answer: print and draw it."""
+    try:
+        yield
+    except Unwinnable as verdict:
+        if as_json:
+            print_json(verdict.to_json())
+        if figures:
+            from flipwise.solver.drawing.boards import draw_impossible
+
+            figures.write(draw_impossible(puzzle, puzzle.rule_for(rule), str(verdict)))
+        raise

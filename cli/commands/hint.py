@@ -10,19 +10,16 @@ from flipwise.cli.options import (
     FigureFiles,
     FigureOption,
     JsonOption,
+    SeedOption,
     SvgOption,
     Theme,
     ThemeOption,
+    ThreadsOption,
     TimeLimitOption,
+    VerboseOption,
+    impossible_reported,
 )
-from flipwise.cli.puzzle_input import (
-    MovesOption,
-    PuzzleArgument,
-    SizeOption,
-    StartOption,
-    TargetOption,
-    load_puzzle,
-)
+from flipwise.cli.puzzle_input import PuzzleOptions, takes_puzzle
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.flips.model.choices import Rule
@@ -33,12 +30,9 @@ if TYPE_CHECKING:
 EXAMPLE = "flipwise hint '?n=7&seed=42' --moves '4-6, 1-4'"
 
 
+@takes_puzzle
 def command(
-    puzzle: PuzzleArgument = None,
-    start: StartOption = None,
-    target: TargetOption = None,
-    n: SizeOption = None,
-    moves: MovesOption = None,
+    puzzle: PuzzleOptions,
     steps: Annotated[int | None, typer.Option(metavar="K", help="Reveal K moves, not one.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Reveal every move.")] = False,
     nudge: Annotated[bool, typer.Option("--nudge", help="Only say where to look.")] = False,
@@ -49,16 +43,22 @@ def command(
     svg: SvgOption = None,
     figure: FigureOption = None,
     theme: ThemeOption = Theme.SCREEN,
+    seed: SeedOption = 0,
+    threads: ThreadsOption = 2,
+    verbose: VerboseOption = False,
 ) -> None:
     """Give the next move from any position of the Triangulation Maze."""
     if (steps is not None) + everything + nudge > 1:
         raise InputError("give only one of --steps, --all and --nudge")
-    given = load_puzzle(puzzle, start, target, n, moves)
-    figures = FigureFiles(svg, figure, theme, [puzzle])
+    given = puzzle.load()
+    figures = FigureFiles(svg, figure, theme, puzzle.files())
     with interruptible(time_limit) as deadline:
         from flipwise.solver.flips.hints.hint import hint
 
-        with bounds_line() as report:
+        with (
+            impossible_reported(as_json, figures, given, Rule.MAZE),
+            bounds_line(verbose) as report,
+        ):
             result = hint(
                 given,
                 steps=None if everything else 1 if steps is None else steps,
@@ -66,7 +66,9 @@ def command(
                 rank=rank,
                 review=review,
                 time_limit=deadline,
+                threads=threads,
                 progress=report,
+                seed=seed,
             )
         if as_json:
             print_json(result.to_json())

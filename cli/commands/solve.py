@@ -2,46 +2,61 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flipwise.cli.console import bounds_line, interruptible, note, plural, print_json, verdict
+from flipwise.cli.console import (
+    bounds_line,
+    interruptible,
+    note,
+    plural,
+    print_json,
+)
 from flipwise.cli.options import (
     FigureFiles,
     FigureOption,
     JsonOption,
-    RuleOption,
+    SeedOption,
     SvgOption,
     Theme,
     ThemeOption,
+    ThreadsOption,
     TimeLimitOption,
+    VerboseOption,
+    impossible_reported,
 )
-from flipwise.cli.puzzle_input import (
-    MovesOption,
-    PuzzleArgument,
-    SizeOption,
-    StartOption,
-    TargetOption,
-    load_puzzle,
-)
-from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
-from flipwise.solver.common.errors import Unwinnable
+from flipwise.cli.puzzle_input import PuzzleOptions, takes_puzzle
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
+from flipwise.solver.common.errors import InputError, OutOfTime
 from flipwise.solver.common.files import check_writable, write_atomic
 from flipwise.solver.flips.model.choices import Engine, Rule
+
+if TYPE_CHECKING:
+    from flipwise.solver.flips.model.solution import Solution
 
 EXAMPLE = "flipwise solve '?n=9&seed=42'"
 
 _SOLVING_SHARE = 0.6  # of the time limit, when a certificate needs the rest
 
 
+@takes_puzzle
 def command(
-    puzzle: PuzzleArgument = None,
-    start: StartOption = None,
-    target: TargetOption = None,
-    n: SizeOption = None,
-    moves: MovesOption = None,
-    rule: RuleOption = Rule.MAZE,
+    puzzle: PuzzleOptions,
+    rule: Annotated[
+        Rule | None,
+        typer.Option(
+            case_sensitive=False,
+            help="Which flips are permitted.  [default: maze; free for points and --parallel]",
+        ),
+    ] = None,
+    parallel: Annotated[
+        bool, typer.Option("--parallel", help="Find the fewest steps of simultaneous flips.")
+    ] = False,
+    count: Annotated[bool, typer.Option("--count", help="Count the shortest sequences.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Print every shortest sequence, as JSON Lines.")
+    ] = False,
     engine: Annotated[
         Engine, typer.Option(case_sensitive=False, help="What closes the gap between the bounds.")
     ] = Engine.AUTO,
@@ -53,36 +68,64 @@ def command(
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the evidence for the lower bound.")
     ] = None,
+    seed: SeedOption = 0,
+    threads: ThreadsOption = 2,
+    verbose: VerboseOption = False,
 ) -> None:
     """Find the shortest permitted flip sequence, and prove it shortest."""
-    given = load_puzzle(puzzle, start, target, n, moves)
-    figures = FigureFiles(svg, figure, theme, [puzzle])
+    if everything and parallel:
+        raise InputError("--all lists sequences of single flips, so it does not go with --parallel")
+    given = puzzle.load()
+    figures = FigureFiles(svg, figure, theme, puzzle.files())
     check_writable(certificate)
     with interruptible(time_limit) as deadline:
+        from flipwise.cli.solution_text import solution_lines
         from flipwise.solver.flips.solve import solve
 
-        share = deadline.within(_SOLVING_SHARE * time_limit if certificate else None)
-        try:
-            with bounds_line() as report:
-                solution = solve(given, rule=rule, engine=engine, time_limit=share, progress=report)
-        except Unwinnable as error:
-            if as_json:
-                print_json(error.to_json())
-            raise
-        summary = verdict(solution.length, solution.lower_bound)
-        if as_json:
-            print_json(solution.to_json())
-        else:
-            for number, flip in enumerate(solution.flips, 1):
-                print(f"{number:>3}. {given.label(flip.remove)} -> {given.label(flip.add)}")
-            print(f"{summary} ({rule} rule)")
+        reported = impossible_reported(as_json or everything, figures, given, rule)
+        with reported, bounds_line(verbose) as report:
+            solution = solve(
+                given,
+                rule=rule,
+                engine=engine,
+                time_limit=deadline.within(_SOLVING_SHARE * time_limit if certificate else None),
+                threads=threads,
+                progress=report,
+                parallel=parallel,
+                count=count and not everything,
+                seed=seed,
+            )
+        if not everything:
+            print(
+                json.dumps(solution.to_json()) if as_json else "\n".join(solution_lines(solution))
+            )
+        if why := solution.statistics.get("count_stopped_by"):
+            note(f"The shortest sequences were not counted: stopped by the {why}.")
         if figures:
             figures.write(solution)
         if certificate is not None:
-            from flipwise.solver.flips.certify import certify
+            _write_certificate(solution, certificate, deadline)
+        if everything:
+            _print_all(solution, deadline)
 
-            evidence = certify(solution, deadline)
-            write_atomic(certificate, json.dumps(evidence, separators=(",", ":")) + "\n")
-            proved = f"The certificate proves at least {plural(evidence['lower_bound'], 'flip')}"
-            short = f"; no proof of {solution.lower_bound} could be exported within the limits"
-            note(f"{proved}{short if evidence['lower_bound'] < solution.lower_bound else ''}.")
+
+def _write_certificate(solution: "Solution", path: Path, deadline: Deadline) -> None:
+    from flipwise.solver.flips.certify import certify
+
+    evidence = certify(solution, deadline)
+    write_atomic(path, json.dumps(evidence, separators=(",", ":")) + "\n")
+    bound = plural(evidence["lower_bound"], "flip" if solution.steps is None else "step")
+    short = f"; no proof of {solution.lower_bound} could be exported within the limits"
+    weaker = evidence["lower_bound"] < solution.lower_bound
+    note(f"The certificate proves at least {bound}{short if weaker else ''}.")
+
+
+def _print_all(solution: "Solution", deadline: Deadline) -> None:
+    from flipwise.solver.flips.count import ShortestWays
+    from flipwise.solver.flips.model.parameters import Parameters
+
+    ways = ShortestWays(solution, Parameters(), deadline)
+    for printed, each in enumerate(ways.solutions()):
+        if deadline.expired():
+            raise OutOfTime(f"stopped after {printed:,} of the {ways.count:,} shortest sequences")
+        print_json(each.to_json())

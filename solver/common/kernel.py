@@ -34,8 +34,13 @@ class Kernel(Generic[P, R]):
         self._compiled: dict[object, Callable[P, R] | None] = {}  # None: not in the cache
         self._lock = threading.Lock()
 
-    def __call__(self, deadline: Deadline, seconds: float, /, *args: P.args, **_: P.kwargs) -> R:
-        """Run it. `seconds` is about how long this call would take if it were interpreted."""
+    def __call__(
+        self, deadline: Deadline | None, seconds: float, /, *args: P.args, **_: P.kwargs
+    ) -> R:
+        """Run it. `seconds` is about how long this call would take if it were interpreted.
+
+        Without a deadline, the call never waits for the compiler.
+        """
         types = tuple((a.dtype, a.ndim) if hasattr(a, "dtype") else type(a) for a in args)  # type: ignore[attr-defined]
         spent = Kernel.interpreted_seconds + seconds
         if self._compiled.get(types) is None and spent > LOADING_SECONDS:
@@ -44,9 +49,9 @@ class Kernel(Generic[P, R]):
             with self._lock:
                 if types not in self._compiled:
                     self._compiled[types] = compiler.load(self.function, args)
-                left = deadline.remaining()
+                left = deadline.remaining() if deadline else 0
                 worth_it = seconds > left or min(spent, left) > COMPILING_SECONDS
-                if self._compiled[types] is None and worth_it:
+                if self._compiled[types] is None and deadline and worth_it:
                     self._compiled[types] = compiler.build(self.function, args, deadline)
             Kernel.interpreted_seconds = max(Kernel.interpreted_seconds, LOADING_SECONDS)
         if compiled := self._compiled.get(types):

@@ -9,8 +9,8 @@ from flipwise.solver.common.errors import OutOfTime
 from flipwise.solver.correspondence.result import Row
 from flipwise.solver.correspondence.sphere import Sphere
 from flipwise.solver.correspondence.views import canonical
-from flipwise.solver.flips.building.ears import coloured_path
-from flipwise.solver.flips.colourings import common_colourings
+from flipwise.solver.flips.engines.ears import coloured_path
+from flipwise.solver.flips.model.colourings import common_colourings
 from flipwise.solver.flips.model.puzzle import Flip, Puzzle
 from flipwise.solver.flips.solve import solve_coloured
 

@@ -1,60 +1,121 @@
 """Shortest permitted flip sequences."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
-from flipwise.solver.common.errors import CheckFailed
-from flipwise.solver.flips.building.ears import coloured_path
+from flipwise.solver.common.errors import CheckFailed, InputError, Unwinnable
 from flipwise.solver.flips.checking.replay import sign_of
-from flipwise.solver.flips.engines.problem import Problem
+from flipwise.solver.flips.engines.construct import first_outcome
 from flipwise.solver.flips.model.choices import Engine, Rule, choose
+from flipwise.solver.flips.model.given_signs import given_colouring
+from flipwise.solver.flips.model.outcome import Outcome
+from flipwise.solver.flips.model.parameters import Parameters
 from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.puzzle import Puzzle, triangles
 from flipwise.solver.flips.model.solution import Solution, checked
+from flipwise.solver.flips.portfolio.order import portfolio, without_a_sequence
 from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
-from flipwise.solver.flips.record import Record
-from flipwise.solver.flips.strategy.effort import Effort, supervise
-from flipwise.solver.flips.strategy.plan import begin
-from flipwise.solver.flips.strategy.single import Single
 
 Progress = Callable[[int, int], None]
+
+_PROGRESS_SECONDS = 0.05
 
 
 def solve(
     puzzle: PuzzleLike,
     *,
-    rule: Rule | str = Rule.MAZE,
+    rule: Rule | str | None = None,
     engine: Engine | str = Engine.AUTO,
     time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT,
     threads: int = 2,
     progress: Progress | None = None,
+    parallel: bool = False,
+    count: bool = False,
+    seed: int = 0,
 ) -> Solution:
     """The shortest sequence from the puzzle's position, or the best one when time is up.
 
-    During long work, `progress(lower_bound, length)` is called about twenty times a second.
+    The rule is the puzzle's own by default, and else the maze. `parallel` asks for the fewest
+    steps, and `count` for the number of shortest sequences too. Raises `Unwinnable` where it is
+    proved that there is no way. During long work, `progress(lower_bound, length)` is called up to
+    twenty times a second.
     """
-    effort = Effort(Deadline.of(time_limit), choose(Engine, engine), threads)
-    position = Position.after_moves(read_puzzle(puzzle), choose(Rule, rule))
-    return solve_position(position, Record(), effort, progress)
+    parameters, deadline = (
+        Parameters(choose(Engine, engine), seed, threads),
+        Deadline.of(time_limit),
+    )
+    puzzle = read_puzzle(puzzle)
+    rule = puzzle.rule_for(rule or puzzle.rule or (Rule.FREE if parallel else None))
+    if parallel and (rule is not Rule.FREE or count):
+        raise InputError(
+            "parallel steps cannot be counted; count single flips instead"
+            if count
+            else f"parallel flips are defined for the free rule only, not the {rule} rule"
+        )
+    position = Position.after_moves(puzzle, rule)
+    solution = solve_position(position, Outcome(), parameters, deadline, progress, parallel)
+    if count:
+        from flipwise.solver.flips.count import counted
+
+        return counted(solution, parameters, deadline)
+    return solution
 
 
 def solve_position(
-    position: Position, record: Record, effort: Effort, progress: Progress | None = None
+    position: Position,
+    known: Outcome,
+    parameters: Parameters,
+    deadline: Deadline,
+    progress: Progress | None = None,
+    parallel: bool = False,
 ) -> Solution:
-    """Solve from what the record already knows. The position's puzzle must hold its moves."""
-    began = time.perf_counter()
+    """Solve from what is already known. The position's puzzle must hold its moves."""
+    puzzle, problem = position.puzzle, Problem.at(position, parallel)
+    began = reported = time.perf_counter()
 
-    def report() -> None:
-        if progress is not None:
-            progress(record.lower, int(record.upper))
+    def impossible(why: str) -> Unwinnable:
+        return Unwinnable(why, str(position.rule), puzzle.n)
 
-    work = begin(position, record, effort.deadline)
-    if not record.closed:
-        supervise(work, effort, report)
-    statistics = {"engine": str(effort.engine), "seconds": round(time.perf_counter() - began, 4)}
-    return checked(position.puzzle, position.rule, record, statistics | dict(effort.counts))
+    def watch(outcome: Outcome) -> None:
+        nonlocal reported
+        if (
+            progress
+            and outcome.path
+            and (now := time.perf_counter()) > reported + _PROGRESS_SECONDS
+        ):
+            progress(int(outcome.bound), int(outcome.length))
+            reported = now
+
+    if (colouring := given_colouring(position)) is not None:
+        problem = problem.under(colouring)
+    if needed := problem.forbid & problem.target:
+        raise impossible(f"the forbidden {puzzle.label(min(needed))} is an edge of the target")
+    if in_the_way := problem.keep - problem.target:
+        raise impossible(f"{puzzle.label(min(in_the_way))} is to be kept, but the target lacks it")
+    if not known.closed:
+        # A game from its start has a first sequence with no search, even under a limit of 0.
+        at_once = not (problem.constrained or puzzle.position) and problem.rule is not Rule.SIGNED
+        at_once |= problem.from_start and not problem.constrained
+        known = known.joined(first_outcome(problem, Deadline() if at_once else deadline))
+    if known.path is None and problem.rule is Rule.SIGNED and not problem.constrained:
+        raise impossible(
+            "no signed sequence reaches the target after these moves: "
+            "no 4-colouring that permits them also colours the target and uses all four colours"
+        )
+    engine = portfolio if known.path is not None else without_a_sequence
+    outcome = engine(parameters).run(problem, known, parameters, deadline, watch)
+    if outcome.bound == math.inf:
+        boards = outcome.counts.get("positions")
+        tried = f"the {boards:,} positions that can be reached" if boards else "the colourings"
+        why = "no flip is permitted" if boards == 1 else f"none of {tried} leads there"
+        raise impossible(f"no permitted sequence reaches the target from this board: {why}")
+    seconds = round(time.perf_counter() - began, 4)
+    statistics = {"engine": str(parameters.engine), "seconds": seconds}
+    return checked(puzzle, position.rule, problem, outcome, statistics)
 
 
 def solve_coloured(
@@ -63,14 +124,9 @@ def solve_coloured(
     time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT,
 ) -> Solution:
     """The shortest sequence from the start that this common colouring, in four colours, permits."""
-    effort, record = Effort(Deadline.of(time_limit)), Record()
-    record.offer(coloured_path(puzzle.n, puzzle.start, puzzle.target, colouring), "construction")
-    if not record.closed:
-        ends = frozenset(puzzle.start), frozenset(puzzle.target)
-        problem = Problem(puzzle.n, *ends).under(tuple(colouring))
-        supervise(Single(problem, record, effort.deadline).improve, effort)
-    solution = checked(replace(puzzle, moves=()), Rule.SIGNED, record, dict(effort.counts))
+    signs = [(t, sign_of([colouring[v] for v in t])) for t in triangles(puzzle.n, puzzle.start)]
+    signed = Puzzle(puzzle.n, puzzle.start, puzzle.target, base=puzzle.base, signs=tuple(signs))
+    solution = solve(signed, time_limit=time_limit, threads=1)
     if any(colouring[a] == colouring[b] for _, (a, b) in solution.flips):
         raise CheckFailed("a sequence left its colouring")
-    signs = {t: sign_of([colouring[v] for v in t]) for t in triangles(puzzle.n, puzzle.start)}
-    return replace(solution, signs=signs, colouring=tuple(colouring))
+    return replace(solution, colouring=tuple(colouring))

@@ -1,17 +1,11 @@
 """Loading the compiled kernels ahead of time, for a process that will serve many requests."""
 
-from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.tiered import hurry
-from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.common.kernel import expect_long_work
 from flipwise.solver.flips.model.game import game_puzzle
-from flipwise.solver.flips.model.position import Position
-from flipwise.solver.flips.record import Record
-from flipwise.solver.flips.strategy.effort import Effort
-from flipwise.solver.flips.strategy.plan import begin
+from flipwise.solver.flips.solve import solve
 
 
 def warm_up() -> None:
-    """Solve, in this thread, a puzzle that needs both the flow and the search."""
-    hurry()
-    work = begin(Position(game_puzzle(17, 17), Rule.MAZE), Record(), Deadline())
-    work(Effort(Deadline()))
+    """Solve a puzzle that needs the flow, the colourings and the search."""
+    expect_long_work()
+    solve(game_puzzle(17, 17), time_limit=None, threads=1)

@@ -1,105 +1,145 @@
-"""The flow bound, and the potential that proves it.
+"""The flow bound: the fewest flips if a flip could be made in part, and triangles borrowed.
 
-Why it is sound: give each triangle an integer weight, and let `scale` be the most by which any
-permitted flip changes the total. The total must rise by `rise` from start to target, so a sequence
-has at least `rise / scale` flips. That holds for any weights. Floating point only chooses them:
-`scale` and `rise` are exact.
+That is the linear programme `min |x|_1` subject to `A x = r`, with an amount `x` for each
+quadrilateral, and `r` the target's triangles less the start's. Its dual gives each triangle a
+price. Rounded, any prices are a `Potential`, so floating point only chooses the bound: it is exact.
+
+Most quadrilaterals never carry flow. The iteration works on those that do, and on those whose flip
+nearly pays at the present prices. One pass over the space renews that set, and measures `scale`.
 """
 
-from dataclasses import dataclass
-from functools import lru_cache
-from math import comb
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.bounds.flow_kernel import rounds
-from flipwise.solver.flips.bounds.quads import Quads, triangle_index
-from flipwise.solver.flips.model.puzzle import Diagonal, triangles
+from flipwise.solver.flips.engines.engine import Engine, Outcomes
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.evidence import MAX_WEIGHT, Potential
+from flipwise.solver.flips.model.outcome import Flow, Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.problem import Problem
+from flipwise.solver.flips.spaces.space import (
+    FlipSpace,
+    Quads,
+    TooLarge,
+    Weights,
+    gains,
+    quad_keys,
+)
 
-MAX_FLOW_VERTICES = 128  # 10.7 million quadrilaterals, about 600 MB at the peak
-
-_UNIT = 1 << 16
-_ALL_AT_ONCE = 20_000
-_NEARLY_TIGHT = 0.85
-_FIRST_ROUNDS, _MOST_ROUNDS = 20, 30_000
-
-
-@dataclass(frozen=True)
-class Potential:
-    weights: NDArray[np.int32]
-    scale: int
-    rise: int
-
-    @classmethod
-    def of(
-        cls, weights: NDArray[np.int32], gains: NDArray[np.int32], r: NDArray[np.int8]
-    ) -> "Potential":
-        """From the gains of all permitted flips, and the `demand`."""
-        rise = int(np.multiply(weights, r).sum(dtype=np.int64))
-        return cls(weights, max(1, int(gains.max(initial=0)), -int(gains.min(initial=0))), rise)
-
-    @property
-    def bound(self) -> int:
-        return -(-self.rise // self.scale)
-
-    def slack(self, horizon: int) -> int:
-        """What a sequence of this many flips may lose, in all, against gaining `scale` a flip."""
-        return horizon * self.scale - self.rise
+_UNIT = 2**18  # whole weights to a flip, at most
 
 
-@lru_cache(maxsize=2)
-def demand(n: int, start: frozenset[Diagonal], target: frozenset[Diagonal]) -> NDArray[np.int8]:
-    """The target's triangles minus the start's."""
-    r = np.zeros(comb(n, 3), np.int8)
-    for sign, diagonals in ((-1, start), (1, target)):
-        r[[triangle_index(*triangle) for triangle in triangles(n, diagonals)]] += sign
-    return r
+class Programme:
+    """The programme over some quadrilaterals, with only their triangles."""
+
+    def __init__(
+        self, space: FlipSpace, quads: Quads, demand: Weights, prices: Weights, step: float
+    ) -> None:
+        used = demand != 0
+        used[quads] = True
+        self.triangles = np.flatnonzero(used)
+        places = np.empty(len(used), np.uint32)
+        places[self.triangles] = np.arange(len(self.triangles))
+        self.quads = places.take(quads.T)
+        self.demand, self.prices = demand[self.triangles], prices[self.triangles]
+        # The iteration converges if the two step sizes multiply to less than 1 / |A|^2. In a
+        # polygon |A|^2 is n. Elsewhere each triangle gets its own step (Pock and Chambolle).
+        crowding = np.full(len(self.triangles), space.n)
+        if not space.convex:
+            crowding = 4 * np.bincount(self.quads.ravel(), minlength=len(crowding)).clip(1)
+        self._steps = np.float32(step), (0.99 / step / crowding).astype(np.float32)
+
+    def iterate(self, amounts: Weights, count: int, deadline: Deadline) -> None:
+        """Improve `amounts` and `prices` in place."""
+        keeps = np.arange(1, count + 1, dtype=np.float32)
+        keeps /= keeps + 1
+        keeps[-1] = 1
+        seconds = count * (6e-5 + 8e-8 * len(amounts))
+        arrays = self.quads, self.demand, amounts, self.prices
+        rounds(deadline, seconds, *arrays, *self._steps, keeps)
 
 
-class Flow:
-    """The programme over some quadrilaterals, solved a step at a time."""
+def flows(
+    space: FlipSpace,
+    demand: Weights,
+    closed: NDArray[np.intp],
+    step: float,
+    parameters: Parameters,
+    deadline: Deadline,
+    start: Flow | None = None,
+) -> Iterator[Flow]:
+    """Ever better flows, until one is settled. `start` may have had fewer triangles closed."""
+    blank = np.zeros(len(demand), np.float32)
+    blank[closed] = np.nan
+    if start is None:
+        best = Potential(np.zeros(len(demand), np.int32), 1, 0)
+        quads, amounts, prices = np.empty((0, 4), np.int32), blank[:0], demand / 2
+    else:
+        still_open = gains(start.quads, blank) == 0
+        quads, amounts = start.quads[still_open], start.amounts[still_open]
+        best, prices = start.potential, start.prices
+    ends = np.flatnonzero(demand)
+    count, done, close, least = parameters.first_rounds, 0, False, parameters.nearly_tight
+    while True:
+        if len(quads):
+            programme = Programme(space, quads, demand, prices, step)
+            programme.iterate(amounts, count, deadline)
+            prices = prices.copy()
+            prices[programme.triangles] = programme.prices
+            done += count
+            count = min(count * 13 // 10, parameters.most_rounds, 10 + 10**8 // len(quads))
+        unit = min(_UNIT, MAX_WEIGHT / max(1, float(prices.max()), -float(prices.min())))
+        whole = np.rint(prices * np.float32(unit))
+        weights, steep = whole + blank, None
+        least = max(parameters.nearly_tight, least * 0.9)
+        while steep is None:
+            deadline.check()
+            try:
+                steep = space.steep(weights, least * unit, parameters.working_flips, deadline)
+            except TooLarge:
+                least *= 1.1
+        scale = int(np.abs(gains(steep, weights)).max(initial=least * unit))
+        rise = int(whole[ends].astype(np.int64) @ demand[ends].astype(np.int64))
+        if rise * best.scale > best.rise * scale:
+            best = Potential(whole.astype(np.int32), scale, rise)
+        gap = abs(float(np.abs(amounts).sum()) - rise / scale) / max(1, rise / scale / 200)
+        settled = (close and gap < 0.02) or done > parameters.all_rounds or not len(steep)
+        close = gap < 0.5
+        quads, amounts = _renewed(quads, amounts, steep)
+        yield Flow(best, quads, amounts.copy(), prices, settled)
+        if settled:
+            return
 
-    def __init__(self, n: int, quads: Quads, r: NDArray[np.int8], step: float) -> None:
-        self.quads, self.r = quads, r
-        self.x, self.y = np.zeros(len(quads)), np.zeros(len(r))
-        self.potential = Potential(np.zeros(len(r), np.int32), 1, 0)
-        self.rounds = 0
-        self.settled = False
-        self._gap = float("inf")
-        self._tau, self._sigma = step / n, 0.998 / step
-        self._count = _FIRST_ROUNDS
-        # Most quadrilaterals never carry flow, so a large programme works on the likely ones.
-        self._working = np.full(len(quads), len(quads) <= _ALL_AT_ONCE)
-        if len(quads) > _ALL_AT_ONCE:
-            self._working |= (r != 0).take(quads.triangles).any(axis=0)
 
-    def step(self, deadline: Deadline) -> None:
-        deadline.check()
-        large = len(self.quads) > _ALL_AT_ONCE
-        chosen = np.flatnonzero(self._working) if large else slice(None)
-        x = self.x[chosen]
-        columns = np.ascontiguousarray(self.quads.triangles[:, chosen].T, np.uint32)
-        rounds(deadline, columns, self.r, x, self.y, self._tau, self._sigma, self._count)
-        self.x[chosen] = x
-        self.rounds += self._count
-        self._count = min(self._count * 13 // 10, 200)
+def _renewed(quads: Quads, amounts: Weights, steep: Quads) -> tuple[Quads, Weights]:
+    """The quadrilaterals that carry flow, and the steep ones."""
+    carrying = np.flatnonzero(amounts)
+    both = np.concatenate([quads[carrying], steep])
+    _, first = np.unique(quad_keys(both), return_index=True)
+    padded = np.concatenate([amounts[carrying], np.zeros(len(steep), np.float32)])
+    return both.take(first, axis=0), padded[first]
 
-        weights = np.rint(self.y * _UNIT).astype(np.int32)
-        gains = self.quads.gains(weights)
-        latest = Potential.of(weights, gains, self.r)
-        if latest.rise * self.potential.scale > self.potential.rise * latest.scale:
-            self.potential = latest
-        gap = abs(float(np.abs(x).sum()) - latest.rise / latest.scale)
-        self.settled = (gap < 0.02 and self._gap < 0.5) or self.rounds > _MOST_ROUNDS
-        self._gap = gap
-        if large:
-            self._working = np.abs(gains) > _NEARLY_TIGHT * _UNIT
-            self._working[chosen] |= x != 0
 
-    def reach(self, bound: float, deadline: Deadline) -> Potential:
-        """Go on until the potential proves this bound, or the programme is solved."""
-        while self.potential.bound < bound and not self.settled:
-            self.step(deadline)
-        return self.potential
+def step_for(problem: Problem, parameters: Parameters) -> float:
+    if not problem.space.convex:
+        return parameters.point_step
+    return parameters.maze_step if problem.rule is Rule.MAZE else parameters.flow_step
+
+
+def _improve(
+    problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+) -> Outcomes:
+    problem.space.list_triangles(deadline)
+    known, step = known.counted(flows=1), step_for(problem, parameters)
+    given = problem.space, problem.demand, problem.closed, step
+    for flow in flows(*given, parameters, deadline, known.flow):
+        known = replace(known, flow=flow).prove(flow.potential.bound, "flow", flow.potential)
+        yield known
+
+
+FLOW = Engine("flow", _improve)

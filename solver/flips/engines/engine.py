@@ -32,7 +32,7 @@ log = logging.getLogger("flipwise.flips")
 
 @dataclass(frozen=True)
 class Engine:
-    name: str
+    name: str  # for the log; empty for one that only arranges others
     improve: Improve
     supports: Callable[[Problem], bool] = lambda problem: not problem.parallel
 
@@ -54,11 +54,10 @@ class Engine:
         except (TooLarge, MemoryError):
             yield (known := replace(known, stopped_by=SIZE_LIMIT))
         finally:
-            log.log(
-                logging.INFO if problem.classes is None else logging.DEBUG,
-                "%s, %d vertices: bound %s, length %s, %.3f s",
-                *(self.name, problem.n, known.bound, known.length, time.perf_counter() - began),
-            )
+            if self.name:
+                facts = self.name, problem.n, known.bound, known.length, time.perf_counter() - began
+                level = logging.INFO if problem.classes is None else logging.DEBUG
+                log.log(level, "%s, %d vertices: bound %s, length %s, %.3f s", *facts)
         return known
 
     def run(
@@ -90,7 +89,7 @@ def in_turns(
     """
     own = deadline.within()
     waiting = deque(enumerate(work(own) for work in works))
-    if threads == 1 or len(waiting) == 1:
+    if threads == 1 or len(waiting) < 2:
         while waiting:
             at, work = waiting.popleft()
             if (item := next(work, None)) is not None:

@@ -1,89 +1,180 @@
-"""The search engine: grow balls of slack around both ends until they meet.
+"""The search: every sequence whose slack fits a given length, met from both ends.
 
-Why its bound is sound: a sequence of `K` flips has slack exactly `K * scale - rise`, and every
-sequence with slack up to the sum of the two radii has been met or beaten.
+A sequence of `K` flips has a total slack of exactly `K * scale - rise`. Cut it after the first
+flip that takes its slack past one radius. What is left then has less slack than the total less
+that radius. So it is enough to store all such endings, walked back from the target, and to look
+up each beginning among them. Nothing is ever dropped for its hash, so no sequence can be missed.
 """
 
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+import math
+from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.flips.bounds.flow import Potential
-from flipwise.solver.flips.engines import search_kernel
-from flipwise.solver.flips.engines.ball import Ball
-from flipwise.solver.flips.engines.problem import Problem, TooLarge
+from flipwise.solver.flips.engines import search_kernel as k
+from flipwise.solver.flips.engines.engine import Engine, Outcomes
 from flipwise.solver.flips.model.choices import Rule
-from flipwise.solver.flips.model.puzzle import Flip
-from flipwise.solver.flips.record import Record
+from flipwise.solver.flips.model.evidence import Potential, Refutation
+from flipwise.solver.flips.model.outcome import Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.problem import Problem
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip
+from flipwise.solver.flips.model.sequences import reverse
+from flipwise.solver.flips.spaces.space import TooLarge
 
-MEMORY_BYTES = 780 * 2**20
-MAX_MARKED_VERTICES = 63  # red and wild diagonals are the bits of one word
+MAX_VERTICES = 200  # weights are a cube
+MAX_MARKED_VERTICES = 63  # marks are the bits of one word
 
-_NO_PATH = 1 << 16
-_SMALL, _WORTH_A_THREAD = 4000, 20_000  # nodes
+_FIRST_CHUNK, _LARGEST_CHUNK = 1 << 9, 1 << 17  # nodes between looks at the clock
+_SECONDS_A_NODE = 4e-6  # interpreted
+
+
+class _End:
+    """The start or the target, from which walks set out."""
+
+    def __init__(self, problem: Problem, potential: Potential, scale: int, forwards: bool) -> None:
+        n, space = problem.n, problem.space
+        self.diagonals = problem.start if forwards else problem.target
+        self.problem, self.scale, self.marked = problem, scale, problem.rule is not Rule.FREE
+        turning = np.where(space.anticlockwise()[:, None], space.corners, space.corners[:, ::-1])
+        weights = potential.weights * (1 if forwards else -1)
+        weights[problem.closed] = k.CLOSED
+        self.weights, self.apex = np.full((n, n, n), k.CLOSED, np.int32), np.full((n, n), k.NONE)
+        present = turning[space.numbers(space.triangles(self.diagonals))]
+        for a, b, c in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+            self.weights[turning[:, a], turning[:, b], turning[:, c]] = weights
+            self.apex[present[:, a], present[:, b]] = present[:, c]
+        self.keys, self.white = _keys(n), np.zeros((n, n), np.uint8)
+        for u, v in (pair for edge in problem.white for pair in permutations(edge)):
+            self.white[u, v] = 1
+        # The target's colours do not matter, so they match any until the diagonal flips.
+        self.red, wild = (problem.red, problem.wild) if forwards else (frozenset(), self.diagonals)
+        self.root = [int(np.bitwise_xor.reduce([self.keys[d] for d in self.diagonals])), 0, 0, 0]
+        if self.marked:
+            for row, edges in ((k.RED, self.red), (k.WILD, [*wild, (0, 1), (0, n - 1)])):
+                self.root[row] = sum(1 << (int(self.apex[v, u]) + 1 & 63) for u, v in edges)
+
+    def walk(
+        self, radius: int, budget: int, flips: int, nodes: k.Words, keep: bool, deadline: Deadline
+    ) -> Iterator[tuple[int, int]]:
+        """Yield the ranges of `nodes` that are new. Without `keep`, each replaces the last."""
+        apex, stack = self.apex.astype(np.uint8), np.zeros((flips + 1, k.END + 1), np.int64)
+        moves = np.zeros((flips + 1) * (len(self.diagonals) + 4), np.int64)
+        board = apex.data, self.weights.data, self.scale
+        costs = ((k.slack_of(*board, u, v), u, v) for u, v in self.diagonals - self.red)  # type: ignore[arg-type]
+        first = sorted(cost << 16 | u << 8 | v for cost, u, v in costs if cost <= budget)
+        moves[: len(first)], stack[0, k.END] = first, len(first)
+        nodes[0] = stack[0, :4] = self.root
+        fixed = self.weights, self.keys, self.white, self.marked, self.scale, radius, budget
+        depth, size, chunk, new = 0, 1, _FIRST_CHUNK, 0
+        while depth >= 0:
+            deadline.check()
+            if not keep:  # only the nodes on the stack can still be parents
+                stack[: depth + 1, k.NODE], size = np.arange(depth + 1), depth + 1
+                nodes[:size], new = stack[:size, :4], size * (new > 0)
+                nodes[1:size, k.LINK] &= 2**32 - 1
+                nodes[1:size, k.LINK] |= np.arange(depth) << 32
+            if size == len(nodes):
+                raise TooLarge
+            work = stack, moves, depth, nodes[: size + chunk], size
+            depth, size = k.walk(deadline, chunk * _SECONDS_A_NODE, apex, *fixed, *work)
+            yield new, size
+            new, chunk = size, min(2 * chunk, _LARGEST_CHUNK)
+
+    def path(self, nodes: k.Words, at: int) -> tuple[list[Flip], set[Diagonal]]:
+        """The flips to a node, and its diagonals."""
+        removed = []
+        while at:
+            link = int(nodes[at, k.LINK])
+            removed.append((link >> 24 & 255, link >> 16 & 255))
+            at = link >> 32
+        board = self.problem.board(self.diagonals)
+        return [board.flip(edge) for edge in reversed(removed)], board.diagonals
+
+
+def _keys(n: int) -> k.Words:
+    keys = np.triu(np.random.default_rng(0).integers(2**62, size=(n, n)))
+    return keys + keys.T
 
 
 class Search:
-    """A search that can be taken up again with a larger allowance."""
+    """Searches one length after another, and learns from each how to share out the next."""
 
-    def __init__(self, problem: Problem, potential: Potential, threads: int = 1) -> None:
-        if problem.rule is not Rule.FREE and problem.n > MAX_MARKED_VERTICES:
+    def __init__(self, problem: Problem, potential: Potential, parameters: Parameters) -> None:
+        if problem.n > (MAX_VERTICES if problem.rule is Rule.FREE else MAX_MARKED_VERTICES):
             raise TooLarge
-        self._potential, self._threads = potential, threads
-        self._balls = [
-            Ball(problem, potential, forwards, MEMORY_BYTES) for forwards in (True, False)
-        ]
+        # A little slack on every flip lets the two ends meet halfway even where there is none.
+        self._scale = potential.scale + math.ceil(potential.scale * parameters.search_toll)
+        self._rise, self._parameters = potential.rise, parameters
+        self._ends = [_End(problem, potential, self._scale, forwards) for forwards in (True, False)]
+        self._budget, self._radius, self._sizes, self._widest = 0, 0, (1, 1), math.inf
+        self.longest = math.inf  # longer sequences are of no interest; may be lowered at any time
+        self.nodes = 0
 
-    @property
-    def nodes(self) -> int:
-        return sum(map(len, self._balls))
+    def sequences(
+        self, flips: int, deadline: Deadline, sparingly: bool = False
+    ) -> Iterator[list[Flip] | None]:
+        """Every shortest sequence within so many flips, in at least one order, and some others.
 
-    def run(self, record: Record, deadline: Deadline, most_nodes: float = float("inf")) -> None:
-        """Close the record, or stop at about `most_nodes`. Start and target must differ."""
-        with ThreadPoolExecutor(1) as helper:
-            while not record.closed and self.nodes < most_nodes:
+        `sparingly` meets only where a beginning ends, and so repeats less. None is a sign of life.
+        """
+        (forwards, backwards), budget = self._ends, flips * self._scale - self._rise
+        walked, stored = self._sizes
+        lean = math.log(walked / stored / self._parameters.walked_per_stored, 100) * (stored > 500)
+        share = min(1, max(0, 0.5 + lean))
+        radius = min(self._radius + int(share * (budget - self._budget)), self._widest)
+        endings = np.empty((self._parameters.stored_nodes, 4), np.int64)
+        while True:
+            try:
+                for _, stored in backwards.walk(
+                    int(radius), int(radius), flips, endings, True, deadline
+                ):  # noqa: B007
+                    yield None
+                break
+            except TooLarge:
+                self._widest = radius = radius - self._scale // 4
+        starts = np.zeros((1 << stored.bit_length() - 1) + 1, np.int32)
+        table, found = np.empty((stored, 4), np.int64), np.empty(stored, np.int32)
+        k.index(deadline, stored * _SECONDS_A_NODE / 2, endings[:stored], starts, table)
+        self.nodes, walked = self.nodes + stored, 0
+        beginnings = np.empty((_LARGEST_CHUNK + flips + 1, 4), np.int64)
+        reach = max(0, budget - int(radius) - 1)
+        for at, end in forwards.walk(reach, budget, flips, beginnings, False, deadline):
+            self.nodes, walked = self.nodes + end - at, walked + end - at
+            yield None
+            while at < end:
+                given = beginnings[:end], at, starts, table, int(min(self.longest, k.DEPTH)), found
+                at, size = k.join(deadline, (end - at) * _SECONDS_A_NODE / 4, *given)
+                link, rests = beginnings[at - 1, k.LINK], endings[found[:size], k.LINK] & k.DEPTH
+                for ending, rest in zip(found[:size].tolist(), rests.tolist(), strict=True):
+                    wanted = link & k.LAST or not (rest and sparingly)
+                    if wanted and (link & k.DEPTH) + rest <= self.longest:
+                        first, here = forwards.path(beginnings, at - 1)
+                        second, there = backwards.path(endings, ending)
+                        yield first + reverse(second) if here == there else None
                 deadline.check()
-                if self.nodes + 2 * search_kernel.BATCH >= self._balls[0].room:
-                    raise TooLarge
-                self._step(record, deadline, helper)
+        self._budget, self._radius, self._sizes = budget, int(radius), (max(1, walked), stored)
 
-    def _step(self, record: Record, deadline: Deadline, helper: ThreadPoolExecutor) -> None:
-        """Both balls grow apart from each other, and only then read each other's tables."""
-        forwards, backwards = self._balls
-        best = int(min(record.upper, _NO_PATH))
-        work = 500 if self.nodes < _SMALL else min(self.nodes // 4, 50_000)
-        first, *second = self._to_grow(record.lower)
 
-        def meet(ball: Ball) -> None:
-            boards = ball.meet(backwards if ball is forwards else forwards, best, deadline)
-            if boards is not None:
-                boards = boards if ball is forwards else boards[::-1]
-                paths[ball is backwards] = [Flip(*x - y, *y - x) for x, y in pairwise(boards)]
+def _improve(
+    problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+) -> Outcomes:
+    if known.flow is None:
+        raise TooLarge
+    potential, counted = known.flow.potential, 0
+    search = Search(problem, potential, parameters)
+    for flips in range(max(1, potential.bound), k.DEPTH):
+        search.longest = known.length - 1
+        for path in search.sequences(flips, deadline):
+            known, counted = known.counted(search_nodes=search.nodes - counted), search.nodes
+            if path is not None:
+                known = known.offer(path, "search")
+                search.longest = known.length - 1
+            yield known
+        known = known.prove(min(flips + 1, known.length), "search", Refutation(potential, flips))
+        yield known
 
-        paths: dict[bool, list[Flip]] = {}
-        for phase in (lambda ball: ball.grow(best, work, deadline), meet):
-            beside = [helper.submit(phase, ball) for ball in second]
-            phase(first)
-            for future in beside:
-                future.result()
-        for _, path in sorted(paths.items()):
-            record.offer(path, "search")
-        if forwards.radius >= 0 and backwards.radius >= 0:
-            covered = self._potential.rise + (forwards.radius + backwards.radius) // 2
-            record.prove(int(min(covered // self._potential.scale + 1, record.upper)), "search")
 
-    def _to_grow(self, lower: int) -> list[Ball]:
-        """The ball whose round is under way, or else the smaller; both where a thread pays."""
-        balls = sorted(
-            self._balls, key=lambda ball: (ball.aim is None, ball.radius >= 0, len(ball))
-        )
-        small, large = sorted(map(len, balls))
-        both = self._threads > 1 and self.nodes > _WORTH_A_THREAD and large < 2 * small
-        scale = self._potential.scale
-        for ball in balls[: 1 + both]:
-            if ball.aim is None:
-                # Widen by half a flip, but stop where the radii refute another length.
-                reached = sum(b.radius if b.aim is None else b.aim for b in balls)
-                short = (2 * self._potential.slack(lower) - reached - 1) % (2 * scale) + 1
-                ball.begin_round(ball.radius + min(short, scale))
-        return balls[: 1 + both]
+SEARCH = Engine("search", _improve)

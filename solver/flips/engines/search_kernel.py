@@ -1,204 +1,149 @@
-"""The kernels of the search: grow one side's ball of slack, and look for it in the other's.
+"""The search's two inner loops: walk the sequences within some slack, and join two such walks.
 
-A triangulation is a binary tree: triangle `(lo, k, hi)` is node `k`, and `shapes` holds each `lo`
-and `hi`. A flip changes one of each. `words` is the same memory, eight bytes at a time, and
-`weights` is the potential as a symmetric cube. Bit `k` of RED and WILD describes the diagonal
-`(lo, hi)`. Searching back from the target, whose colours do not matter, its diagonals begin wild.
+The board is `apex[u, v]`: the third corner of the triangle to the left of the edge from `u` to
+`v`, or `NONE`. `weights[u, v, w]` is `CLOSED` unless that triangle is open and anticlockwise. An
+edge `p < q` is the number `p << 8 | q`, and a move is its slack shifted left by 16 over that.
 
-A side takes a flip once the slack at the flip's *midpoint* is within its radius. A sequence whose
-slack is at most the sum of both radii then has a position that both sides have stored: the one
-after its last flip within the forward radius. Radii and midpoints are doubled, to stay integers.
-
-Of two flips that share no triangle, only the order with the cheaper first is generated. That
-order has the smaller midpoints, so it reaches the same position no later.
+Marks exist in polygons only. There each vertex is the middle corner of one triangle, so a diagonal
+is bit `v + 1` of `red` and `wild`, for the middle corner `v` of the triangle beneath it. Bit 0
+stands for the polygon's sides, and is always wild.
 """
 
-from typing import Any
+import numpy as np
+from numpy.typing import NDArray
 
-from flipwise.solver.common.tiered import Tiered
+from flipwise.solver.common.kernel import elementwise_kernel, prefetch, unsigned
 
-Array = Any
+Words, Ints, Bytes = NDArray[np.int64], NDArray[np.int32], NDArray[np.uint8]
 
-KEY, RED, WILD, CHAIN, ORIGIN, COST, COLUMNS = range(7)  # COST packs the slack over the flips
-FLIP_BITS = 16
-FLIPS = (1 << FLIP_BITS) - 1
-COUNT, CURSOR, BEST, SCALE, RISE, COLOURED, HASHED, NEXT_DUE = range(8)  # the entries of `state`
-DIRECTION, TOUCHED, MET_HERE, MET_THERE, STATE_SIZE = range(8, 13)
-BATCH = 128  # successors that are stored together
-PAUSED, ROUND_DONE, FULL = range(3)
-NEVER = 1 << 38
-LO, HI = 0, 1  # the rows of a shape
-CHILDREN, MOVE, PARENT = range(3)  # the rows of `scratch`
-# ORIGIN packs the last flip's cost, its two triangles (8 bits each) and the parent node. An entry
-# of `heads` packs a bucket's first node, plus one, under a 7-bit summary of the bucket's keys.
-# `dues` has the least midpoint that each node may still have waiting.
-NODE_BITS = 24
-NODE = (1 << NODE_BITS) - 1
+NONE, CLOSED = 255, -(2**29)
+# A node: a hash of its edges, its marks, and `parent << 32 | edge flipped << 16 | last << 15 | depth`
+KEY, RED, WILD, LINK = range(4)
+LAST, DEPTH = 1 << 15, (1 << 15) - 1
+# A row of the stack is a node, then these
+SLACK, ADDED, NODE, NEXT, END = range(4, 9)
+
+_AHEAD = 8  # nodes between asking for a cache line and reading it
 
 
-def _summary(key: int) -> int:
-    return 1 << NODE_BITS + ((key >> 40 & 255) * 7 >> 8)
+def slack_of(apex: Bytes, weights: Ints, scale: int, p: int, q: int) -> int:
+    left, right = apex[p, q], apex[q, p]
+    if left == NONE or right == NONE:
+        return -CLOSED
+    taken = weights[p, q, left] + weights[q, p, right]
+    return int(scale + taken - weights[p, right, left] - weights[right, q, left])
 
 
-def _first_like(heads: Array, key: int) -> int:
-    """The first node of the key's bucket, or -1 if none there can have that key."""
-    head = heads[key & (len(heads) - 1)]
-    return int((head & NODE) - 1 if head & _summary(key) else -1)
+def _flip(apex: Bytes, p: int, q: int) -> None:
+    left, right = apex[p, q], apex[q, p]
+    apex[p, right], apex[right, left], apex[left, p] = left, p, right
+    apex[right, q], apex[q, left], apex[left, right] = left, right, q
 
 
-def _prefetch(nodes: Array, first: int, end: int, table: Array, words: Array, heads: Array) -> int:
-    """Read what look-ups of these nodes will need, so that the cache misses overlap."""
-    touched = 0
-    for node in range(first, end):
-        touched ^= heads[nodes[node, KEY] & (len(heads) - 1)]
-    for node in range(first, end):
-        old = max(0, _first_like(heads, nodes[node, KEY]))
-        touched ^= table[old, KEY] ^ table[old, COST] ^ words[old, 0]
-    return touched
+def _bit(apex: Bytes, u: int, v: int) -> int:
+    return 1 << (apex[max(u, v), min(u, v)] + 1 & 63)
 
 
-def _agree(nodes: Array, words: Array, node: int, table: Array, stored: Array, old: int) -> bool:
-    """Whether two nodes have one triangulation, and the same colours where neither is wild."""
-    if nodes[node, KEY] != table[old, KEY]:
-        return False
-    differs = (nodes[node, RED] ^ table[old, RED]) & ~(nodes[node, WILD] | table[old, WILD])
-    for word in range(words.shape[1]):
-        differs |= words[node, word] ^ stored[old, word]
-    return not differs
+@elementwise_kernel
+def walk(
+    apex: Bytes, weights: Ints, keys: Words, white: Bytes, marked: bool, scale: int, radius: int,
+    budget: int, stack: Words, moves: Words, depth: int, nodes: Words, size: int,
+) -> tuple[int, int]:  # fmt: skip
+    """Go on depth first until `nodes` is full. Returns the depth (-1 at the end) and the size.
+
+    A node whose slack is past `radius` is `LAST`: it is not left again. None is past `budget`.
+    A move that was tried is not tried again below its later siblings until a neighbour flips, so
+    flips that share no triangle come in one order only.
+    """
+    while depth >= 0 and size < len(nodes):
+        at, end = stack[depth, NEXT], stack[depth, END]
+        if at == end:
+            if depth:
+                _flip(apex, stack[depth, ADDED] >> 8 & 255, stack[depth, ADDED] & 255)
+            depth -= 1
+            continue
+        stack[depth, NEXT] = at + 1
+        p, q, slack = moves[at] >> 8 & 255, moves[at] & 255, stack[depth, SLACK] + (moves[at] >> 16)
+        left, right = apex[p, q], apex[q, p]
+        key = stack[depth, KEY] ^ keys[p, q] ^ keys[left, right]
+        red, wild = stack[depth, RED], stack[depth, WILD]
+        if marked:
+            red ^= _bit(apex, p, right) ^ _bit(apex, right, q)
+            red ^= _bit(apex, p, left) ^ _bit(apex, q, left)
+            # The quadrilateral's uppermost side and its diagonal change bits.
+            old, new = 2 << right, 2 << (q if left > q else p)
+            red = red & ~(old | new) | old * (red & new != 0)
+            wild = wild & ~(old | new) | old * (wild & new != 0) | new * white[left, right]
+            red &= ~wild
+        last = slack > radius or depth + 2 == len(stack)
+        nodes[size, KEY], nodes[size, RED], nodes[size, WILD] = key, red, wild
+        link = stack[depth, NODE] << 32 | (p << 8 | q) << 16 | LAST * last | depth + 1
+        nodes[size, LINK] = link
+        size += 1
+        if last:
+            continue
+        _flip(apex, p, q)
+        depth += 1
+        stack[depth, KEY], stack[depth, RED], stack[depth, WILD] = key, red, wild
+        stack[depth, LINK], stack[depth, SLACK], stack[depth, NODE] = link, slack, size - 1
+        stack[depth, ADDED], stack[depth, NEXT] = left << 8 | right, end
+        top = end
+        for side in range(4):
+            u, v = (p if side & 1 else q), (left if side & 2 else right)
+            if not (marked and red & _bit(apex, u, v)):
+                cost = slack_of(apex, weights, scale, u, v)
+                moves[top] = cost << 16 | min(u, v) << 8 | max(u, v)
+                top += slack + cost <= budget
+        for later in range(at + 1, end):
+            move = moves[unsigned(later)]
+            u, v = move >> 8 & 255, move & 255
+            beside = ((u == p) | (u == q) | (v == p) | (v == q)) & (
+                (u == left) | (u == right) | (v == left) | (v == right)
+            )
+            moves[unsigned(top)] = move
+            top += (slack + (move >> 16) <= budget) & (not beside)
+        stack[depth, END] = top
+    return depth, size
 
 
-def _link(nodes: Array, heads: Array, node: int) -> None:
-    bucket = nodes[node, KEY] & (len(heads) - 1)
-    nodes[node, CHAIN] = (heads[bucket] & NODE) - 1
-    heads[bucket] = heads[bucket] & ~NODE | _summary(nodes[node, KEY]) | node + 1
+@elementwise_kernel
+def index(nodes: Words, starts: Ints, table: Words) -> None:
+    """Copy the nodes into `table` by the low bits of their keys, each with its place as parent."""
+    low = len(starts) - 2
+    for at in range(len(nodes)):
+        starts[nodes[at, KEY] & low] += 1
+    for bucket in range(low + 1):
+        starts[bucket + 1] += starts[bucket]
+    for at in range(len(nodes)):
+        if at + 2 * _AHEAD < len(nodes):
+            prefetch(starts, nodes[at + 2 * _AHEAD, KEY] & low)
+            prefetch(table, 4 * starts[nodes[at + _AHEAD, KEY] & low] - 4)
+        bucket = nodes[at, KEY] & low
+        starts[bucket] -= 1
+        row = starts[bucket]
+        table[row, KEY], table[row, RED] = nodes[at, KEY], nodes[at, RED]
+        table[row, WILD], table[row, LINK] = nodes[at, WILD], at << 32 | nodes[at, LINK] & DEPTH
 
 
-def _admit(nodes: Array, words: Array, heads: Array, dues: Array, state: Array, end: int) -> None:
-    """Store the candidates that wait behind the last node, unless a stored one is as good."""
-    state[TOUCHED] = _prefetch(nodes, state[COUNT], end, nodes, words, heads)
-    for waiting in range(state[COUNT], end):
-        old = _first_like(heads, nodes[waiting, KEY])
-        while old >= 0 and not (
-            nodes[old, COST] <= nodes[waiting, COST]
-            and not nodes[waiting, WILD] & ~nodes[old, WILD]
-            and _agree(nodes, words, waiting, nodes, words, old)
-        ):
-            old = nodes[old, CHAIN]
-        if old < 0:
-            new = state[COUNT]
-            for column in range(COLUMNS):
-                nodes[new, column] = nodes[waiting, column]
-            for word in range(words.shape[1]):
-                words[new, word] = words[waiting, word]
-            dues[new] = 2 * (nodes[new, COST] >> FLIP_BITS)
-            _link(nodes, heads, new)
-            state[COUNT] = state[HASHED] = new + 1
+@elementwise_kernel
+def join(
+    nodes: Words, at: int, starts: Ints, table: Words, longest: int, found: Ints
+) -> tuple[int, int]:
+    """Pair nodes from `at` on with those of the table that have the same edges and agree in marks.
 
-
-def _expand(
-    nodes: Array, shapes: Array, words: Array, state: Array, scratch: Array, weights: Array,
-    keys: Array, colours: Array, white: Array, dues: Array, node: int, radius: int, new: int,
-) -> int:  # fmt: skip
-    """Write the node's successors that have come within the radius, from row `new` on."""
-    n, scale = len(colours), state[SCALE]
-    done, due, direction = dues[node], NEVER, state[DIRECTION]
-    slack, red, wild = nodes[node, COST] >> FLIP_BITS, nodes[node, RED], nodes[node, WILD]
-    affordable = (state[BEST] - 1) * scale - state[RISE] - slack
-    last = nodes[node, ORIGIN] >> NODE_BITS
-    last_b, last_c = last >> 8 & 255, last & 255
-    taken = 0
-    for k in range(1, n - 1):  # written without branches, which would be unpredictable
-        lo, hi = shapes[node, LO, k], shapes[node, HI, k]
-        left = shapes[node, LO, hi] == lo
-        p = hi if left else lo
-        a, d = shapes[node, LO, p], shapes[node, HI, p]
-        far = d if left else a
-        gain = weights[a, k, d] + weights[k, p, far] - weights[lo, k, hi] - weights[a, p, d]
-        cost = scale + direction * gain
-        middle, move = 2 * slack + cost, cost << 16 | min(k, p) << 8 | max(k, p)
-        has_k, has_p = (k == last_b) | (k == last_c), (p == last_b) | (p == last_c)
-        needless = (has_k == has_p) & (has_k | (move < last)) | (middle < done)
-        barred = (p == 0) | (red >> (k & 63) & 1 != 0) | (colours[k] == colours[far])
-        middle = NEVER if needless | barred | (cost > affordable) else middle
-        due = min(due, NEVER if middle <= radius else middle)
-        scratch[MOVE, taken], scratch[PARENT, taken] = move, p
-        taken += middle <= radius
-    dues[node] = due
-    if taken and state[COLOURED]:
-        for k in range(n):
-            scratch[CHILDREN, k] = 0
-        for k in range(1, n - 1):
-            lo, hi = shapes[node, LO, k], shapes[node, HI, k]
-            scratch[CHILDREN, hi if shapes[node, LO, hi] == lo else lo] |= 1 << k
-    for at in range(taken):
-        move, p = scratch[MOVE, at], scratch[PARENT, at]
-        b, c = move >> 8 & 255, move & 255
-        k = b + c - p
-        u, v = (b, shapes[node, HI, p] + 0) if k < p else (shapes[node, LO, p] + 0, c)
-        for word in range(words.shape[1]):
-            words[new, word] = words[node, word]
-        shapes[new, LO, c], shapes[new, HI, b] = u, v
-        nodes[new, KEY] = nodes[node, KEY] ^ keys[b, shapes[node, HI, b]] ^ keys[b, v]
-        nodes[new, RED] = nodes[new, WILD] = 0
-        if state[COLOURED]:
-            # The parent's diagonal passes to k, and the new diagonal is the parent's.
-            both = 1 << k | 1 << p
-            reds = (red ^ (scratch[CHILDREN, k] | scratch[CHILDREN, p] | both)) & ~wild
-            nodes[new, RED] = reds & ~both | (reds >> p & 1) << k
-            nodes[new, WILD] = wild & ~both | (wild >> p & 1) << k | white[u, v] << p
-        nodes[new, ORIGIN] = move << NODE_BITS | node
-        nodes[new, COST] = nodes[node, COST] + (move >> 16 << FLIP_BITS) + 1
-        new += 1
-    return new
-
-
-def _grow(
-    nodes: Array, shapes: Array, words: Array, heads: Array, dues: Array, state: Array,
-    scratch: Array, weights: Array, keys: Array, colours: Array, white: Array,
-    radius: int, work: int,
-) -> int:  # fmt: skip
-    """Go on with the round for this radius, for about `work` nodes."""
-    for node in range(state[HASHED], state[COUNT]):
-        _link(nodes, heads, node)
-    state[HASHED] = state[COUNT]
-    while state[CURSOR] < state[COUNT]:
-        node, count, soonest = state[CURSOR], state[COUNT], state[NEXT_DUE]
-        if count + BATCH + len(colours) > min(len(nodes), len(heads)):
-            return FULL
-        if work <= 0:
-            return PAUSED
-        end = count
-        while node < count and end < count + BATCH:
-            if dues[node] <= radius:
-                end = _expand(
-                    nodes, shapes, words, state, scratch, weights, keys, colours, white,
-                    dues, node, radius, end,
-                )  # fmt: skip
-                work -= 1
-            soonest = min(soonest, dues[node])
-            node += 1
-        state[CURSOR], state[NEXT_DUE] = node, soonest
-        work -= end - count
-        _admit(nodes, words, heads, dues, state, end)
-    return ROUND_DONE
-
-
-def _meet(
-    nodes: Array, words: Array, state: Array, first: int, table: Array, stored: Array, heads: Array
-) -> None:
-    """Look up one side's nodes, from `first` on, in the other's table, and note the best pair."""
-    for begin in range(first, state[COUNT], BATCH):
-        end = min(begin + BATCH, state[COUNT])
-        state[TOUCHED] = _prefetch(nodes, begin, end, table, stored, heads)
-        for node in range(begin, end):
-            old = _first_like(heads, nodes[node, KEY])
-            while old >= 0:
-                length = (nodes[node, COST] + table[old, COST]) & FLIPS
-                if length < state[BEST] and _agree(nodes, words, node, table, stored, old):
-                    state[BEST], state[MET_HERE], state[MET_THERE] = length, node, old
-                old = table[old, CHAIN]
-
-
-_LOOKING_UP = (_summary, _first_like, _prefetch, _agree)
-grow = Tiered(_grow, *_LOOKING_UP, _link, _admit, _expand)
-meet = Tiered(_meet, *_LOOKING_UP)
+    Only pairs of at most `longest` flips count. Returns where to go on, and how many it found.
+    """
+    low, size = len(starts) - 2, 0
+    while at < len(nodes) and not size:
+        if at + 2 * _AHEAD < len(nodes):
+            prefetch(starts, nodes[at + 2 * _AHEAD, KEY] & low)
+            prefetch(table, 4 * starts[nodes[at + _AHEAD, KEY] & low])
+        key, room = nodes[at, KEY], longest - (nodes[at, LINK] & DEPTH)
+        for row in range(starts[key & low], starts[(key & low) + 1]):
+            if table[row, KEY] == key and table[row, LINK] & DEPTH <= room:
+                known = ~(table[row, WILD] | nodes[at, WILD])
+                if not (table[row, RED] ^ nodes[at, RED]) & known:
+                    found[size] = table[row, LINK] >> 32
+                    size += 1
+        at += 1
+    return at, size

@@ -9,12 +9,13 @@ from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.flips.hints.explain import Nudge, Step, explain, nudge_for
 from flipwise.solver.flips.hints.memory import recall, remember
 from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.parameters import Parameters
 from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Diagonal, Flip, Puzzle
+from flipwise.solver.flips.model.rotations import rotations_json
 from flipwise.solver.flips.model.solution import Solution, Status, status_of
 from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle, with_moves
 from flipwise.solver.flips.solve import Progress, solve_position
-from flipwise.solver.flips.strategy.effort import Effort
 
 _EASY_SHARE = 0.1  # of the time limit: a line found this quickly will be found again
 
@@ -79,6 +80,9 @@ class Hint:
                 for step in self.steps
             ],
         }
+        result |= rotations_json(self.puzzle, self.flips)
+        if self.puzzle.warnings:
+            result["warnings"] = list(self.puzzle.warnings)
         if self.nudge is not None:
             result["nudge"] = {"vertices": [self.nudge.vertex + base], "text": self.nudge.text}
         if self.ranking is not None:
@@ -108,56 +112,71 @@ def hint(
     time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT,
     threads: int = 2,
     progress: Progress | None = None,
+    seed: int = 0,
 ) -> Hint:
-    """The next `steps` moves (None for all), after the puzzle's own moves and then `moves`."""
+    """The next `steps` moves (None for all), after the puzzle's own moves and then `moves`.
+
+    Raises `Unwinnable` for a board that is proved to be lost.
+    """
     if steps is not None and (type(steps) is not int or steps < 1):
         raise InputError(f"steps must be 1 or more, not {quote(steps)}")
-    effort = Effort(Deadline.of(time_limit), threads=threads)
+    table, deadline = Parameters(seed=seed, threads=threads), Deadline.of(time_limit)
     puzzle = with_moves(read_puzzle(puzzle), moves)
-    position, allowed = Position.after_moves(puzzle, Rule.MAZE), effort.deadline.remaining()
-    best = solve_position(
-        position, recall(position), effort.share(0.5 if rank or review else 1), progress
-    )
+    if puzzle.rule_for(puzzle.rule or Rule.MAZE) is not Rule.MAZE:
+        raise InputError(f"hints are for the maze, but the puzzle asks for the {puzzle.rule} rule")
+    position, allowed = Position.after_moves(puzzle, Rule.MAZE), deadline.remaining()
+    share = _share(deadline, 0.5 if rank or review else 1)
+    best = solve_position(position, recall(position), table, share, progress)
     easy = best.status == "optimal" and best.statistics["seconds"] < _EASY_SHARE * allowed
     remember(position, best, on_disk=not easy)
-    ranking = _rank(position, best, effort.share(0.5 if review else 1)) if rank else None
-    reviewed = tuple(reversed([*_review(position, best, effort)])) if review else None
+    ranking = _rank(position, best, table, _share(deadline, 0.5 if review else 1)) if rank else None
+    reviewed = tuple(reversed([*_review(position, best, table, deadline)])) if review else None
     pointer = nudge_for(position, best.flips[0]) if nudge and best.flips else None
     revealed = explain(position, best.flips, 0 if nudge else steps or best.length)
     return Hint(puzzle, best.length, best.lower_bound, tuple(revealed), pointer, ranking, reviewed)
 
 
-def _solve_after(puzzle: Puzzle, moves: tuple[Diagonal, ...], effort: Effort) -> Solution:
+def _share(deadline: Deadline, part: float) -> Deadline:
+    return deadline.within(part * deadline.remaining())
+
+
+def _solve_after(
+    puzzle: Puzzle, moves: tuple[Diagonal, ...], table: Parameters, deadline: Deadline
+) -> Solution:
     position = Position.after_moves(replace(puzzle, moves=moves), Rule.MAZE)
-    solution = solve_position(position, recall(position), effort)
+    solution = solve_position(position, recall(position), table, deadline)
     remember(position, solution, on_disk=False)
     return solution
 
 
-def _rank(position: Position, best: Solution, effort: Effort) -> tuple[Ranked, ...]:
+def _rank(
+    position: Position, best: Solution, table: Parameters, deadline: Deadline
+) -> tuple[Ranked, ...]:
     puzzle, rows = position.puzzle, []
     permitted = [] if position.won else position.permitted()
     for at, diagonal in enumerate(permitted):
         flip = Flip(diagonal, position.board.opposite(diagonal))
         remaining = best.length + (-1 if flip == best.flips[0] else 1)
         lower = best.lower_bound - 1
-        if not effort.deadline.expired():
-            share = effort.share(min(1, 3 / (len(permitted) - at)))
-            after = _solve_after(puzzle, (*puzzle.moves, diagonal), share)
+        if not deadline.expired():
+            share = _share(deadline, min(1, 3 / (len(permitted) - at)))
+            after = _solve_after(puzzle, (*puzzle.moves, diagonal), table, share)
             remaining, lower = min(remaining, after.length), max(lower, after.lower_bound)
         rows.append(Ranked(flip, remaining, lower))
     return tuple(sorted(rows, key=lambda row: row.remaining))
 
 
-def _review(position: Position, best: Solution, effort: Effort) -> Iterator[Reviewed]:
+def _review(
+    position: Position, best: Solution, table: Parameters, deadline: Deadline
+) -> Iterator[Reviewed]:
     """From the last move back, since each position bounds the one before it."""
     puzzle = position.puzzle
     after = best.length if best.status == "optimal" else None
     for number in range(len(puzzle.moves), 0, -1):
         before = None
-        if not effort.deadline.expired():
-            share = effort.share(max(0.2, 1 / number))
-            earlier = _solve_after(puzzle, puzzle.moves[: number - 1], share)
+        if not deadline.expired():
+            share = _share(deadline, max(0.2, 1 / number))
+            earlier = _solve_after(puzzle, puzzle.moves[: number - 1], table, share)
             before = earlier.length if earlier.status == "optimal" else None
         wasted = None if before is None or after is None else after + 1 - before
         yield Reviewed(number, position.history[number - 1], wasted)

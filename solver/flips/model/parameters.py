@@ -17,6 +17,46 @@ class Parameters:
     # Parallel flips
     quick_reach: int = 300_000  # flips in reach of one end, for the first bound and repairs
 
+    # The flow programme
+    flow_step: float = 0.1  # of the amounts; that of the prices is in inverse proportion
+    maze_step: float = 0.1
+    point_step: float = 0.1
+    first_rounds: int = 20  # between the first two passes over the space; then more each time
+    most_rounds: int = 400  # between any two
+    all_rounds: int = 40_000
+    nearly_tight: float = 0.85  # a flip that gains this much joins the working set
+    working_flips: int = 1_500_000
+
+    # The bound by regions
+    regions_from: int = 330  # vertices: smaller polygons get the flow programme whole
+    region_sizes: tuple[int, ...] = (48, 130, 260)  # at most; one attempt for each
+
+    # Rounding a flow
+    rounding_from: int = 20  # vertices; below, the search is quicker
+    rounding_tries: int = 6
+
+    # Annealing
+    annealing_from: int = 28  # vertices, under the signed rule
+    free_annealing_from: int = 250
+    first_trials: int = 20  # for each vertex, in the first round; three times as many in the next
+    annealing_rounds: int = 7
+    heats: tuple[float, float] = (0.5, 0.12)  # flips, at the start and the end of a round
+
+    # Branching on colours
+    colourings_at_once: int = 1 << 22
+    case_step: float = 0.1
+    case_passes: int = 4  # over the space, before a case that falls short is split
+    kept_weights: int = 20_000_000  # for a certificate
+
+    # The search
+    search_toll: float = 0.02  # of a flip's gain: the slack that every flip pays
+    stored_nodes: int = 4_000_000  # of 70 bytes
+    walked_per_stored: float = 2.0  # the balance of its two ends
+    brief_search: int = 300_000  # nodes, before CP-SAT is loaded
+    retreat_from: int = 23  # vertices: a game this large may not be searched in time
+    listed_positions: int = 300_000  # in proving that there is no way
+    counted_positions: int = 2_000_000  # on the shortest ways through one piece
+
     def __post_init__(self) -> None:
         for name, least in (("threads", 1), ("seed", 0)):
             if type(value := getattr(self, name)) is not int or value < least:

@@ -1,7 +1,7 @@
 """What a bound or an engine is asked: two triangulations of a flip space, and a rule."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from flipwise.solver.flips.model.board import Board
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.position import Position
-from flipwise.solver.flips.model.puzzle import Diagonal
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip
 from flipwise.solver.flips.spaces.polygon import polygon
 from flipwise.solver.flips.spaces.space import FlipSpace
 
@@ -36,6 +36,7 @@ class Problem:
     keep: Edges = frozenset()
     classes: tuple[int, ...] | None = None
     parallel: bool = False
+    history: tuple[Flip, ...] = field(default=(), compare=False)  # the moves that led to `start`
 
     @classmethod
     def at(cls, position: Position, parallel: bool = False) -> "Problem":
@@ -48,7 +49,9 @@ class Problem:
         ends = frozenset(position.board.diagonals), frozenset(puzzle.target)
         marks = frozenset(position.wild), frozenset(position.red), position.white
         limits = frozenset(puzzle.forbid), frozenset(puzzle.keep)
-        return cls(space, *ends, position.rule, *marks, *limits, parallel=parallel)
+        return cls(
+            space, *ends, position.rule, *marks, *limits, None, parallel, (*position.history,)
+        )
 
     @property
     def n(self) -> int:
@@ -63,6 +66,29 @@ class Problem:
     @property
     def constrained(self) -> bool:
         return bool(self.forbid or self.keep)
+
+    @property
+    def from_start(self) -> bool:
+        """Whether any diagonal may flip first."""
+        return self.rule is Rule.FREE or self.wild == self.start
+
+    def allows(self, flips: Sequence[Flip]) -> bool:
+        """Whether these respect `forbid` and `keep`."""
+        return not any(old in self.keep or new in self.forbid for old, new in flips)
+
+    def after(self, flips: Sequence[Flip]) -> "Problem":
+        """A polygon's problem once these are played."""
+        start, wild, red = set(self.start), set(self.wild), set(self.red)
+        for flip in flips:
+            start ^= set(flip)
+            wild -= {flip.remove}
+            wild |= self.white & {flip.add}
+            red ^= start.intersection(flip.sides()) - wild
+        return replace(self, start=frozenset(start), wild=frozenset(wild), red=frozenset(red))
+
+    def relaxed(self) -> "Problem":
+        """The same ends, with every flip permitted. Its bounds hold here too."""
+        return Problem(self.space, self.start, self.target)
 
     def under(self, classes: Sequence[int] | None) -> "Problem":
         """The same ends under the free rule, with these classes."""

@@ -7,6 +7,7 @@ they are scanned.
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from math import comb
 
 import numpy as np
@@ -26,7 +27,8 @@ from flipwise.solver.flips.spaces.space import (
 
 MAX_WEIGHTED_VERTICES = 400  # 10.6 million triangles
 
-_SCANNED_ONCE = 26  # vertices: so few quadrilaterals are kept, which spares loading the kernel
+_TABULATED = 26  # vertices: so few quadrilaterals are kept, which spares loading the kernel
+_SCANNED_AT_ONCE = 150  # vertices
 
 
 class Polygon(FlipSpace):
@@ -55,16 +57,19 @@ class Polygon(FlipSpace):
         return triangle_rank(np.array([*triangles]))
 
     def steep(self, weights: Weights, least: float, most: int, deadline: Deadline) -> Quads:
-        if self.n <= _SCANNED_ONCE:
+        if self.n <= _TABULATED:
             return steep_among(self._all, weights, least, most)
         return self._scan(weights, least, most, deadline)
 
     def _scan(self, weights: Weights, least: float, most: int, deadline: Deadline) -> Quads:
         count = comb(self.n, 4)
         found = np.empty((min(most, count), 4), np.int32)
-        size = scan(deadline, count * 1e-6, self.n, weights, np.float32(least), found)
-        if size > most:
-            raise TooLarge
+        size, cuts = 0, [3, *range(_SCANNED_AT_ONCE, self.n, 10), self.n]
+        for first, end in pairwise(cuts):
+            deadline.check()
+            size = scan(deadline, count * 4e-7, first, end, weights, np.float32(least), found, size)
+            if size > most:
+                raise TooLarge
         return found[:size]
 
     @cached_property

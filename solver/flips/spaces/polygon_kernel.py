@@ -7,10 +7,9 @@ from flipwise.solver.flips.spaces.space import Quads, Weights
 
 
 @elementwise_kernel
-def scan(n: int, weights: Weights, least: np.float32, found: Quads) -> int:
-    """Fill `found`, and return how many there are. Stops as soon as they do not fit."""
-    size = 0
-    for d in range(3, n):
+def scan(first: int, end: int, weights: Weights, least: np.float32, found: Quads, size: int) -> int:
+    """Add to the `size` in `found` those whose last corner is in this range, while they fit."""
+    for d in range(first, end):
         below_d = d * (d - 1) * (d - 2) // 6
         for c in range(2, d):
             below_c, acd = c * (c - 1) * (c - 2) // 6, below_d + c * (c - 1) // 2

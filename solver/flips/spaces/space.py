@@ -53,6 +53,10 @@ class FlipSpace(ABC):
         Raises `TooLarge` if there are more than `most`.
         """
 
+    def can_flip(self, flip: Flip) -> bool:
+        """Whether the quadrilateral of two neighbouring triangles is strictly convex."""
+        return True
+
     @property
     def corners(self) -> NDArray[np.int32]:
         """`list_triangles`, for callers that come after it."""

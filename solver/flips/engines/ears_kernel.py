@@ -9,11 +9,12 @@ goes round a triangle and is -1 outside the polygon, and `verts[FIRST + side, v]
 the polygon that leaves `v`. Without colours, every vertex has its own and `COLOURED` is 0.
 """
 
-from typing import Any
+import numpy as np
+from numpy.typing import NDArray
 
-from flipwise.solver.common.tiered import Tiered
+from flipwise.solver.common.kernel import elementwise_kernel
 
-Array = Any
+Array = NDArray[np.signedinteger]
 
 NEXT, FROM = 0, 1
 FIRST, DEGREE, BEFORE, AFTER, DIRTY, QUEUE = 0, 2, 4, 5, 6, 7
@@ -245,7 +246,8 @@ def _kempe_chain(graph: Array, genes: Array, work: Array, v: int, swap: int) -> 
     return 0
 
 
-def _anneal(
+@elementwise_kernel
+def anneal(
     mesh0: Array, verts0: Array, mesh: Array, verts: Array, genes: Array, state: Array,
     tree: Array, log: Array, work: Array, graph: Array, trials: Array,
 ) -> int:  # fmt: skip
@@ -273,8 +275,3 @@ def _anneal(
     if not logged:
         _join(mesh0, verts0, mesh, verts, genes, state, tree, log, work)
     return length
-
-
-anneal = Tiered(
-    _anneal, _flip, _touch, _price, _joined, _pull, _make_ear, _enter, _join, _kempe_chain
-)

@@ -6,14 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.tiered import hurry
-from flipwise.solver.flips.building import ears_kernel as k
+from flipwise.solver.flips.engines import ears_kernel as k
+from flipwise.solver.flips.engines.engine import Engine, Outcomes
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.colourings import one_colouring
+from flipwise.solver.flips.model.outcome import Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.puzzle import Diagonal, Flip, ordered, polygon_sides, triangles
-from flipwise.solver.flips.record import Record
+from flipwise.solver.flips.model.sequences import reverse, without_undoing
 
 _VERTICES_A_CALL = 150_000  # about 50 ms of trials
-_FIRST_TRIALS_A_VERTEX = 20
-_HOT, _COLD = 0.5, 0.12
+_SECONDS_A_VERTEX = 3e-5  # of one trial, interpreted
 
 
 class Ears:
@@ -41,7 +45,8 @@ class Ears:
         scratch = (np.empty_like(self.mesh), np.empty_like(self.verts))
         tree, work = np.zeros(2 * self.n, np.int64), np.empty((3, 4 * self.n), np.int32)
         arrays = (self.mesh, self.verts, *scratch, self.genes, self.state, tree, self.log, work)
-        return int(k.anneal(deadline, *arrays, self.graph, trials))
+        seconds = (1 + len(trials)) * self.n * _SECONDS_A_VERTEX
+        return k.anneal(deadline, seconds, *arrays, self.graph, trials)
 
     def path(self) -> list[Flip]:
         """The sequence for the present colouring and ranks."""
@@ -53,23 +58,29 @@ class Ears:
             halves[side].append(Flip(ordered(a, b), ordered(c, d)))
         return without_undoing(halves[0] + reverse(halves[1]))
 
-    def shorten(self, record: Record, deadline: Deadline, recolour: bool) -> None:
-        """Anneal the ranks, and the colouring too, in ever longer rounds until time is up."""
-        hurry()
-        batch = max(1, _VERTICES_A_CALL // self.n)
-        calls = -(-_FIRST_TRIALS_A_VERTEX * self.n // batch)
-        while True:
-            for heat in np.geomspace(_HOT, _COLD, calls + 1)[1:]:
-                if deadline.expired() or record.closed:
-                    return
-                trials = np.empty((batch, 4), np.int32)
-                trials[:, 0] = self.random.integers(self.n, size=batch)
-                trials[:, 1] = self.random.integers(4, size=batch) if recolour else 0
-                trials[:, 2] = self.random.integers(k.RANKS, size=batch)
-                trials[:, 3] = self.random.exponential(heat, size=batch)
-                if self.run(trials, deadline) < record.upper:
-                    record.offer(self.path(), "annealing")
-            calls *= 3
+
+def _anneal(
+    problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+) -> Outcomes:
+    """Anneal the ranks, and the colouring where it is free, in ever longer rounds."""
+    n, signed = problem.n, problem.rule is not Rule.FREE
+    colouring = one_colouring(problem, deadline) if signed else problem.classes
+    ears = Ears(n, sorted(problem.start), sorted(problem.target), colouring, parameters.seed + 1)
+    random, batch = ears.random, max(1, _VERTICES_A_CALL // n)
+    calls = -(-parameters.first_trials * n // batch)
+    for number in range(parameters.annealing_rounds):
+        for heat in np.geomspace(*parameters.heats, calls * 3**number + 1)[1:]:
+            trials = np.empty((batch, 4), np.int32)
+            trials[:, 0] = random.integers(n, size=batch)
+            trials[:, 1] = random.integers(4, size=batch) if signed and problem.from_start else 0
+            trials[:, 2] = random.integers(k.RANKS, size=batch)
+            trials[:, 3] = random.exponential(heat, size=batch)
+            if ears.run(trials, deadline) < known.length and problem.allows(path := ears.path()):
+                known = known.offer(path, "annealing")
+            yield known
+
+
+ANNEAL = Engine("annealing", _anneal, lambda p: p.space.convex and p.rule is not Rule.MAZE)
 
 
 def coloured_path(
@@ -84,30 +95,6 @@ def coloured_path(
     ):
         raise ValueError("not a common colouring that uses all four colours")
     return Ears(n, start, target, colouring).path()
-
-
-def reverse(flips: Sequence[Flip]) -> list[Flip]:
-    return [flip.undo() for flip in reversed(flips)]
-
-
-def without_undoing(flips: Sequence[Flip]) -> list[Flip]:
-    """Drop each flip and its undoing where nothing between them used its two triangles."""
-    kept: list[Flip | None] = []
-    made: dict[Diagonal, list[int]] = {}
-    replaced: dict[Diagonal, list[int]] = {}
-    for flip in flips:
-        at = made[flip.remove][-1] if made.get(flip.remove) else -1
-        if at >= 0 and kept[at] == flip.undo():
-            sides = (replaced[side][-1] for side in flip.sides() if replaced.get(side))
-            if all(when < at for when in sides):
-                kept[at] = None
-                made[flip.remove].pop()
-                replaced[flip.add].pop()
-                continue
-        made.setdefault(flip.add, []).append(len(kept))
-        replaced.setdefault(flip.remove, []).append(len(kept))
-        kept.append(flip)
-    return [flip for flip in kept if flip is not None]
 
 
 def _mesh(n: int, *both: Sequence[Diagonal]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

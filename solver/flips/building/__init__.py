@@ -1,1 +1,0 @@
-"""Upper bounds: sequences built directly, at any size."""

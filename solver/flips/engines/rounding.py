@@ -1,0 +1,95 @@
+"""Turn a fractional flow into a sequence: play it, and solve again wherever it forks.
+
+An optimal flow is usually a blend of several shortest sequences. A flip that carries a whole unit
+is in all of them. Where none is playable, take one that carries much, and let the programme settle
+on what remains. It keeps only the quadrilaterals that had flow, so it is tiny. If that leads
+nowhere, the whole programme is solved again from the board reached.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.flips.bounds.flow import Programme, flows, step_for
+from flipwise.solver.flips.engines.construct import construct
+from flipwise.solver.flips.engines.engine import Engine, Outcomes
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.evidence import Potential
+from flipwise.solver.flips.model.outcome import Flow, Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.problem import Problem
+from flipwise.solver.flips.model.puzzle import Flip
+from flipwise.solver.flips.model.sequences import without_undoing
+
+_TRACE, _SOME, _WHOLE = 0.001, 0.05, 0.95  # amounts
+_ROUNDS = 100
+
+
+def _play(
+    problem: Problem, flow: Flow, step: float, random: np.random.Generator, deadline: Deadline
+) -> Iterator[list[Flip]]:
+    """The flips from one fork to the next, as far as the flow leads."""
+    space, carrying = problem.space, np.flatnonzero(np.abs(flow.amounts) > _TRACE)
+    quads, amounts = flow.quads[carrying], flow.amounts[carrying]
+    flips, programme = (
+        space.flips(quads),
+        Programme(space, quads, problem.demand, flow.prices, step),
+    )
+    present = np.isin(programme.triangles, space.numbers(space.triangles(problem.start)))
+    rows = programme.quads
+    while programme.demand.any():
+        deadline.check()
+        there = present[rows]
+        ways = (there[0] & there[1]).astype(np.float32) - (there[2] & there[3])
+        shares = ways * amounts
+        chosen = np.flatnonzero(shares > _WHOLE)
+        if forks := not len(chosen):
+            if shares.max(initial=0) < _SOME:
+                return
+            chosen = (shares * random.uniform(0.7, 1, len(shares))).argmax(keepdims=True)
+        played = []
+        for at in chosen.tolist():
+            taken, given = rows[:, at].reshape(2, 2)[:: int(ways[at])]
+            if present[taken].all():
+                present[taken], present[given] = False, True
+                programme.demand[taken] += 1
+                programme.demand[given] -= 1
+                amounts[at] -= ways[at] * min(shares[at], 1)
+                played.append(flips[at] if ways[at] > 0 else flips[at].undo())
+        yield played
+        if forks:
+            programme.iterate(amounts, _ROUNDS, deadline)
+
+
+def _improve(
+    problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+) -> Outcomes:
+    random, step = np.random.default_rng(parameters.seed), step_for(problem, parameters)
+    for _ in range(parameters.rounding_tries):
+        rest, flow, path = problem, known.flow, list[Flip]()
+        while flow is not None and len(path) + flow.potential.bound < known.length:
+            before, board = len(path), set(rest.start)
+            for played in _play(rest, flow, step, random, deadline):
+                path += played
+                for flip in played:
+                    board ^= set(flip)
+                if len(path) >= min(known.length, before + 2 * flow.potential.bound + 10):
+                    break
+                yield known
+            rest = replace(rest, start=frozenset(board))
+            if board == problem.target or len(path) == before or len(path) > 9 * known.bound:
+                if (ending := construct(rest, deadline)) is not None:
+                    yield (known := known.offer(without_undoing(path + ending), "flow"))
+                break
+            unknown = Potential(flow.potential.weights, 1, 0)
+            warm = replace(flow, potential=unknown, amounts=np.zeros_like(flow.amounts))
+            given = rest.space, rest.demand, problem.closed, step
+            for flow in flows(*given, parameters, deadline, warm):
+                yield known
+                if len(path) + flow.potential.bound >= known.length:
+                    break
+
+
+ROUNDING = Engine("rounding", _improve, lambda p: p.rule is Rule.FREE and not p.parallel)

@@ -1,0 +1,31 @@
+"""Given signs stand for one 4-colouring of the vertices, which no flip changes."""
+
+from flipwise.solver.common.errors import Unwinnable
+from flipwise.solver.flips.checking.replay import colouring_of, sign_of
+from flipwise.solver.flips.model.position import Position
+
+
+def given_colouring(position: Position) -> tuple[int, ...] | None:
+    """None if no signs are given. Raises `Unwinnable` exactly when the colouring has no way."""
+    puzzle, board, label = position.puzzle, position.board, position.puzzle.label
+    if not (signs := position.signs or dict(puzzle.target_signs or ())):
+        return None
+    colours = colouring_of(puzzle.n, signs)
+
+    def refuse(why: str) -> Unwinnable:
+        opening = "the signs stand for a colouring of the vertices that no flip changes, and"
+        return Unwinnable(f"no signed sequence exists: {opening} {why}", "signed", puzzle.n)
+
+    for name, diagonals in (("target", puzzle.target), ("starting", board.diagonals)):
+        if alike := [(a, b) for a, b in diagonals if colours[a] == colours[b]]:
+            raise refuse(f"the {name} diagonal {label(min(alike))} joins two of one colour")
+    for triangle, sign in puzzle.target_signs or ():
+        if sign_of([colours[v] for v in triangle]) != sign:
+            raise refuse(f"it gives the target's triangle {label(triangle)} the other sign")
+    for diagonal in sorted(board.diagonals - position.wild):
+        a, b = board.opposite(diagonal)
+        if (colours[a] == colours[b]) != (diagonal in position.red):
+            raise refuse(f"it does not agree with the signs beside {label(diagonal)}")
+    if len(set(colours)) < 4 and board.diagonals != set(puzzle.target):
+        raise refuse("it has only three colours, so every diagonal lies between opposite signs")
+    return colours

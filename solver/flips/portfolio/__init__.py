@@ -1,0 +1,1 @@
+"""Which engines run in what order, and how a problem is cut into smaller ones."""

@@ -1,0 +1,110 @@
+"""Engines made of other engines."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.flips.engines.construct import approaches, construct, first_outcome
+from flipwise.solver.flips.engines.engine import Engine, Outcomes, in_turns
+from flipwise.solver.flips.model.outcome import Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.problem import Problem
+from flipwise.solver.flips.model.sequences import without_undoing
+
+
+def _engine(improve: Callable[[Problem, Outcome, Parameters, Deadline], Outcomes]) -> Engine:
+    return Engine("", improve, lambda problem: True)
+
+
+def in_order(*engines: Engine) -> Engine:
+    """Each goes on from where the last one stopped."""
+
+    def improve(
+        problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Outcomes:
+        for engine in engines:
+            known = yield from engine.steps(problem, known, parameters, deadline)
+
+    return _engine(improve)
+
+
+def alongside(*engines: Engine) -> Engine:
+    """They take turns, or a thread each, and the best of each counts."""
+
+    def improve(
+        problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Outcomes:
+        before, fresh = Counter(known.counts), replace(known, counts={})
+        latest = [fresh] * len(engines)
+        works = [partial(engine.steps, problem, fresh, parameters) for engine in engines]
+        for at, outcome in in_turns(works, parameters.threads, deadline):
+            latest[at], known = outcome, known.joined(outcome)
+            counts = sum((Counter(each.counts) for each in latest), before)
+            yield (known := replace(known, counts=counts, flow=latest[0].flow))
+
+    return _engine(improve)
+
+
+def when(
+    test: Callable[[Problem], object], engine: Engine, otherwise: Engine | None = None
+) -> Engine:
+    def improve(
+        problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Outcomes:
+        if chosen := engine if test(problem) else otherwise:
+            yield from chosen.steps(problem, known, parameters, deadline)
+
+    return _engine(improve)
+
+
+def briefly(
+    engine: Engine, done: Callable[[Outcome], bool] | None = None, **changes: int
+) -> Engine:
+    """The engine with other parameters, or only until it has `done` enough."""
+
+    def improve(
+        problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Outcomes:
+        changed = replace(parameters, **changes)  # type: ignore[arg-type]
+        for outcome in engine.steps(problem, known, changed, deadline):
+            yield outcome
+            if done is not None and done(outcome):
+                return
+
+    return _engine(improve)
+
+
+def relaxed(engine: Engine, relax: Callable[[Problem], Problem]) -> Engine:
+    """The bounds of a problem with more flips permitted, and its sequences if they are here too."""
+
+    def improve(
+        problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Outcomes:
+        easier = relax(problem)
+        same_rule = (easier.rule, easier.classes) == (problem.rule, problem.classes)
+        for outcome in engine.steps(easier, first_outcome(easier, deadline), parameters, deadline):
+            valid = same_rule and problem.allows(outcome.path or ())
+            yield (known := known.joined(outcome if valid else replace(outcome, path=None)))
+
+    return _engine(improve)
+
+
+def retreating(engine: Engine, to_the_start: bool) -> Engine:
+    """For a maze position, the sequences that go back until one colouring wins, or all the way."""
+
+    def improve(
+        problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Outcomes:
+        for lead, signed in approaches(problem, deadline):
+            if (signed.from_start or not to_the_start) and (path := construct(signed, deadline)):
+                first = Outcome(bound=signed.missing).offer(path, "construction")
+                for outcome in engine.steps(signed, first, parameters, deadline):
+                    if len(lead) + outcome.length < known.length:
+                        path = without_undoing([*lead, *(outcome.path or ())])
+                        known = known.offer(path, outcome.found_by)
+                    yield known
+                return
+
+    return _engine(improve)

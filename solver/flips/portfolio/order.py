@@ -1,0 +1,76 @@
+"""The order of the engines. Read it from the bottom up. Each stops once the problem is closed."""
+
+from dataclasses import replace
+
+from flipwise.solver.flips.bounds.flow import FLOW
+from flipwise.solver.flips.bounds.regions import REGIONS
+from flipwise.solver.flips.engines.ears import ANNEAL
+from flipwise.solver.flips.engines.engine import Engine
+from flipwise.solver.flips.engines.exhaust import EXHAUST
+from flipwise.solver.flips.engines.rounding import ROUNDING
+from flipwise.solver.flips.engines.search import SEARCH
+from flipwise.solver.flips.model import choices
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.problem import Edges, Problem
+from flipwise.solver.flips.portfolio.colourings import MAX_VERTICES, by_colourings
+from flipwise.solver.flips.portfolio.combine import (
+    alongside,
+    briefly,
+    in_order,
+    relaxed,
+    retreating,
+    when,
+)
+from flipwise.solver.flips.portfolio.pieces import by_pieces, from_start
+
+SAT = CP = INTEGER_FLOW = PARALLEL = in_order()
+
+
+def portfolio(table: Parameters) -> Engine:
+    def past(size: int, engine: Engine, otherwise: Engine | None = None) -> Engine:
+        return when(lambda p: p.n >= size, engine, otherwise)
+
+    # What finds sequences quickly once the flow is solved, and what closes any gap.
+    if table.engine is choices.Engine.AUTO:
+        a_look = briefly(SEARCH, lambda o: o.counts.get("search_nodes", 0) > table.brief_search)
+        quickly = past(table.rounding_from, ROUNDING, SEARCH)
+        free = in_order(a_look, INTEGER_FLOW, SEARCH, SAT)
+        fully = when(lambda p: p.rule is Rule.FREE, free, in_order(SEARCH, SAT))
+    else:
+        quickly = fully = {"sat": SAT, "cp": CP, "search": SEARCH}[table.engine]
+
+    # One polygon or point set, taken whole.
+    bound = when(lambda p: p.space.convex and p.n >= table.regions_from, REGIONS, FLOW)
+    exact = in_order(bound, quickly, fully)
+    free_piece = past(table.free_annealing_from, alongside(exact, ANNEAL), exact)
+    colourings = in_order(
+        past(table.annealing_from, briefly(ANNEAL, annealing_rounds=2)),
+        by_colourings(quickly, fully),
+    )
+    signed_piece = past(MAX_VERTICES + 1, ANNEAL, colourings)
+
+    # A polygon from its start falls into pieces.
+    whole = when(lambda p: p.rule is Rule.SIGNED, signed_piece, exact)
+    coloured = in_order(from_start(bound, signed_piece), past(MAX_VERTICES + 1, in_order(), whole))
+    opening = when(lambda p: p.rule is Rule.FREE, by_pieces(free_piece), coloured)
+
+    # A game under way, or given signs, does not.
+    free_bound = relaxed(by_pieces(bound), Problem.relaxed)
+    back = alongside(retreating(signed_piece, False), retreating(opening, True))
+    large = when(lambda p: p.rule is Rule.MAZE, back, ANNEAL)
+    midgame = past(table.retreat_from, alongside(whole, in_order(free_bound, large)), whole)
+    unconstrained = when(lambda p: p.from_start and p.classes is None, opening, midgame)
+
+    def without_limits(problem: Problem) -> Problem:
+        return replace(problem, forbid=Edges(), keep=Edges())
+
+    constrained = alongside(whole, relaxed(unconstrained, without_limits))
+    polygon = when(lambda p: p.constrained, constrained, unconstrained)
+    single = when(lambda p: p.space.convex, polygon, exact)
+    return when(lambda p: p.parallel, PARALLEL, single)
+
+
+def without_a_sequence(table: Parameters) -> Engine:
+    """Where none could be built there may be none, and only exhaustion can prove that."""
+    return alongside(portfolio(table), EXHAUST)

@@ -1,0 +1,89 @@
+"""A polygon from its start, solved piece by piece between the diagonals that both ends share.
+
+Why the bounds are sound (docs/mathematics/flips.md has the proofs). Under the free rule the
+distances of the pieces add up. Under the other two, a shortest sequence either never brings back a
+starting diagonal, so that it is signable and its pieces add up, or it is at least
+`RESTORING_COSTS` flips longer than the free distance.
+"""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.flips.engines.construct import first_outcome
+from flipwise.solver.flips.engines.engine import Engine, Outcomes, in_turns
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.evidence import Coloured, Pieces
+from flipwise.solver.flips.model.outcome import Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.pieces import direct_flips, split
+from flipwise.solver.flips.model.problem import Problem
+from flipwise.solver.flips.model.sequences import reverse
+
+RESTORING_COSTS = 4
+
+_SMALL = 24  # vertices: such pieces go first, one after another
+
+
+def by_pieces(engine: Engine) -> Engine:
+    """Run the engine on every piece, and add up. For the maze that is no bound yet."""
+
+    def improve(
+        problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Outcomes:
+        direct, rest = direct_flips(problem) if problem.rule is Rule.FREE else ([], problem)
+        pieces, before = split(rest), Counter(known.counts)
+        parts = [first_outcome(piece.problem, deadline) for piece in pieces]
+
+        def whole() -> Outcome:
+            best, largest = known, parts[-1] if parts else Outcome(found_by="construction")
+            if len(direct) + sum(part.length for part in parts) < best.length:
+                path = [flip for end, flip in direct if end == 0]
+                for piece, part in zip(pieces, parts, strict=True):
+                    path += piece.lift(part.path or ())
+                path += reverse([flip for end, flip in direct if end == 1])
+                best = best.offer(path, largest.found_by)
+            if (bound := len(direct) + sum(part.bound for part in parts)) > best.bound:
+                each = zip(pieces, parts, strict=True)
+                listed = tuple((p.vertices, p.problem, part.evidence) for p, part in each)
+                best = best.prove(bound, largest.bound_by, Pieces(tuple(direct), listed))
+            return replace(best, counts=sum((Counter(p.counts) for p in parts if p.counts), before))
+
+        yield (known := whole())
+        small = [[at] for at, piece in enumerate(pieces) if piece.problem.n < _SMALL]
+        for group in [*small, [*range(len(small), len(pieces))]]:
+            works = [
+                partial(engine.steps, pieces[at].problem, parts[at], parameters) for at in group
+            ]
+            for at, part in in_turns(works, 1, deadline):
+                parts[group[at]] = part
+                yield (known := whole())
+
+    return Engine("pieces", improve)
+
+
+def from_start(free: Engine, signed: Engine) -> Engine:
+    """The signed pieces' sequence, and their bound as far as the free bound lets it stand."""
+
+    def improve(
+        problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
+    ) -> Outcomes:
+        may_restore = problem.rule is Rule.MAZE or problem.start & problem.target
+        blank = Outcome(length=known.length, bound=problem.missing)
+        both, before = [blank, blank], Counter(known.counts)
+        works = [
+            partial(by_pieces(free).steps, problem.relaxed(), blank, parameters),
+            partial(by_pieces(signed).steps, problem, blank, parameters),
+        ]
+        small = problem.n < parameters.annealing_from
+        for at, outcome in in_turns(works, 1 if small else parameters.threads, deadline):
+            both[at] = outcome
+            loose, tight = both
+            known = known.joined(replace(tight, bound=0))
+            known = known.prove(loose.bound, loose.bound_by, loose.evidence)
+            bound = min(tight.bound, loose.bound + RESTORING_COSTS) if may_restore else tight.bound
+            known = known.prove(bound, tight.bound_by, Coloured(loose.evidence, tight.evidence))
+            yield replace(known, counts=before + Counter(loose.counts) + Counter(tight.counts))
+
+    return Engine("signed pieces", improve)

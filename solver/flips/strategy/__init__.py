@@ -1,1 +1,0 @@
-"""Which bound and which engine to run, and in what order."""
