@@ -23,6 +23,7 @@ from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
 Progress = Callable[[int, int], None]
 
 _PROGRESS_SECONDS = 0.05
+_GRACE_SECONDS = 2.0
 
 
 def solve(
@@ -97,10 +98,11 @@ def solve_position(
     if in_the_way := problem.keep - problem.target:
         raise impossible(f"{puzzle.label(min(in_the_way))} is to be kept, but the target lacks it")
     if not known.closed:
-        # A game from its start has a first sequence with no search, even under a limit of 0.
-        at_once = not (problem.constrained or puzzle.position) and problem.rule is not Rule.SIGNED
-        at_once |= problem.from_start and not problem.constrained
-        known = known.joined(first_outcome(problem, Deadline() if at_once else deadline))
+        # Even a limit of 0 gives a first sequence, where that takes no search.
+        direct = problem.space.convex and problem.from_start and not problem.constrained
+        late = deadline.remaining() < _GRACE_SECONDS
+        allowed = Deadline() if direct else Deadline(_GRACE_SECONDS) if late else deadline
+        known = known.joined(first_outcome(problem, allowed))
     if known.path is None and problem.rule is Rule.SIGNED and not problem.constrained:
         raise impossible(
             "no signed sequence reaches the target after these moves: "

@@ -12,7 +12,7 @@ from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.puzzle import Flip, Puzzle
-from flipwise.solver.flips.model.steps import in_steps, without_undoing
+from flipwise.solver.flips.model.sequences import in_steps, without_undoing
 from flipwise.solver.flips.spaces.space import TooLarge
 from tests.flips.point_sets import breadth_first, scattered_puzzle
 

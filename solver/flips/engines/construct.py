@@ -1,6 +1,7 @@
 """A first sequence, built at once and at any size, with no thought for its length."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,28 +14,29 @@ from flipwise.solver.flips.model.outcome import Outcome
 from flipwise.solver.flips.model.pieces import split
 from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.puzzle import Diagonal, Flip, faces, ordered
-from flipwise.solver.flips.model.sequences import reverse, without_undoing
+from flipwise.solver.flips.model.sequences import in_steps, reverse, without_undoing
+from flipwise.solver.flips.spaces.space import TooLarge
 
 
 def first_outcome(problem: Problem, deadline: Deadline) -> Outcome:
     """The count of missing diagonals, and a sequence if one can be built."""
     known, path = Outcome(bound=problem.missing), construct(problem, deadline)
-    if path is not None and problem.parallel:
-        from flipwise.solver.flips.engines.parallel import in_steps
-
-        path, steps = in_steps(problem, path)
-        return known.offer(path, "construction", tuple(steps))
-    return known if path is None else known.offer(path, "construction")
+    if path is None:
+        return known
+    path, steps = in_steps(path) if problem.parallel else (path, None)
+    return known.offer(path, "construction", steps)
 
 
 def construct(problem: Problem, deadline: Deadline) -> list[Flip] | None:
     """None proves nothing, except under the signed rule with no constraints."""
     if problem.start == problem.target:
         return []
-    if not problem.space.convex:
+    if problem.parallel or not problem.space.convex:
         from flipwise.solver.flips.engines.untangle import untangle
 
-        return untangle(problem)
+        with suppress(TooLarge):
+            return untangle(problem, deadline)
+        return None
     return next(filter(problem.allows, _polygon_paths(problem, deadline)), None)
 
 

@@ -13,6 +13,7 @@ from flipwise.solver.flips.model.outcome import Outcome
 from flipwise.solver.flips.model.parameters import Parameters
 from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.puzzle import Diagonal, Flip
+from flipwise.solver.flips.model.sequences import in_steps
 from flipwise.solver.flips.spaces.space import TooLarge
 
 _BETWEEN_YIELDS = 200  # positions
@@ -41,8 +42,9 @@ def _improve(
             made = {tuple(sorted((*flip.add, v))) for v in diagonal}
             if space.can_flip(flip) and not made & shut:
                 if (there := here.after([flip])).start == problem.target:
-                    known = known.offer([*path, flip], "exhaustion")
-                    yield known.prove(len(path) + 1, "exhaustion", None)
+                    flips, steps = in_steps([*path, flip])
+                    known = known.offer(flips, "exhaustion", steps if problem.parallel else None)
+                    yield known.prove(0 if problem.parallel else len(flips), "exhaustion", None)
                     return
                 if (key := name(there)) not in seen:
                     seen.add(key)
@@ -54,4 +56,4 @@ def _improve(
     yield known.counted(positions=len(seen)).prove(math.inf, "exhaustion", None)
 
 
-EXHAUST = Engine("exhaustion", _improve)
+EXHAUST = Engine("exhaustion", _improve, lambda problem: True)

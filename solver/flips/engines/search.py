@@ -130,7 +130,7 @@ class Search:
             try:
                 for _, stored in backwards.walk(
                     int(radius), int(radius), flips, endings, True, deadline
-                ):  # noqa: B007
+                ):
                     yield None
                 break
             except TooLarge:

@@ -17,7 +17,7 @@ from flipwise.solver.common.kernel import elementwise_kernel, prefetch, unsigned
 Words, Ints, Bytes = NDArray[np.int64], NDArray[np.int32], NDArray[np.uint8]
 
 NONE, CLOSED = 255, -(2**29)
-# A node: a hash of its edges, its marks, and `parent << 32 | edge flipped << 16 | last << 15 | depth`
+# A node: a hash of its edges, its marks, and `parent << 32 | edge << 16 | last << 15 | depth`
 KEY, RED, WILD, LINK = range(4)
 LAST, DEPTH = 1 << 15, (1 << 15) - 1
 # A row of the stack is a node, then these

@@ -22,7 +22,7 @@ from flipwise.solver.flips.model.outcome import Outcome
 from flipwise.solver.flips.model.parameters import Parameters
 from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.puzzle import Diagonal, Flip
-from flipwise.solver.flips.model.steps import in_steps, without_undoing
+from flipwise.solver.flips.model.sequences import in_steps, without_undoing
 from flipwise.solver.flips.spaces.points import plane_of
 from flipwise.solver.flips.spaces.space import TooLarge
 

@@ -1,29 +1,45 @@
-"""What can be done with a sequence of flips without knowing its puzzle."""
+"""Tidying a sequence by what its flips have in common: two that share no triangle commute."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from flipwise.solver.flips.model.puzzle import Diagonal, Flip
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Triangle
 
 
 def reverse(flips: Sequence[Flip]) -> list[Flip]:
     return [flip.undo() for flip in reversed(flips)]
 
 
-def without_undoing(flips: Sequence[Flip]) -> list[Flip]:
-    """Drop each flip and its undoing where nothing between them used its two triangles."""
-    kept: list[Flip | None] = []
-    made: dict[Diagonal, list[int]] = {}
-    replaced: dict[Diagonal, list[int]] = {}
-    for flip in flips:
-        at = made[flip.remove][-1] if made.get(flip.remove) else -1
-        if at >= 0 and kept[at] == flip.undo():
-            sides = (replaced[side][-1] for side in flip.sides() if replaced.get(side))
-            if all(when < at for when in sides):
-                kept[at] = None
-                made[flip.remove].pop()
-                replaced[flip.add].pop()
-                continue
-        made.setdefault(flip.add, []).append(len(kept))
-        replaced.setdefault(flip.remove, []).append(len(kept))
-        kept.append(flip)
-    return [flip for flip in kept if flip is not None]
+def earliest_steps(flips: Iterable[Flip]) -> list[int]:
+    """For each flip, from 1, the step after those that make its two triangles."""
+    made: dict[Triangle, int] = {}
+    steps = []
+    for remove, add in flips:
+        steps.append(1 + max(made.pop(triangle, 0) for triangle in _beside(remove, add)))
+        made.update(dict.fromkeys(_beside(add, remove), steps[-1]))
+    return steps
+
+
+def in_steps(flips: Sequence[Flip]) -> tuple[list[Flip], tuple[int, ...]]:
+    """The same flips in the fewest parallel steps, and how many each step takes."""
+    placed = sorted(zip(earliest_steps(flips), flips, strict=True))
+    return [flip for _, flip in placed], tuple(Counter(step for step, _ in placed).values())
+
+
+def without_undoing(flips: Iterable[Flip]) -> list[Flip]:
+    """Without each flip that is undone before either of its triangles is used, and its undoing."""
+    kept: dict[int, tuple[Flip, list[int | None]]] = {}
+    maker: dict[Triangle, int | None] = {}
+    for at, flip in enumerate(flips):
+        first, second = makers = [maker.pop(triangle, None) for triangle in _beside(*flip)]
+        if first is not None and first == second:
+            makers = kept.pop(first)[1]
+        else:
+            kept[at], makers = (flip, makers), [at, at]
+        maker.update(zip(_beside(flip.add, flip.remove), makers, strict=True))
+    return [flip for flip, _ in kept.values()]
+
+
+def _beside(edge: Diagonal, apexes: Diagonal) -> list[Triangle]:
+    a, b = edge
+    return [(v, a, b) if v < a else (a, v, b) if v < b else (a, b, v) for v in apexes]

@@ -80,7 +80,7 @@ def _split(problem: Problem, case: Colourings, flow: Flow) -> list[Colourings]:
     alike = (sample[u] == sample[v]).mean(axis=1)
     worth = use[edges] * alike * (alike < 1)
     if not worth.any():
-        return [half for half in np.array_split(case, 2, axis=1)]
+        return np.array_split(case, 2, axis=1)
     apart = case >> int(u[worth.argmax()]) ^ case >> int(v[worth.argmax()])
     differ = (apart[0] | apart[1]) & 1 == 1
     return [case.compress(~differ, axis=1), case.compress(differ, axis=1)]

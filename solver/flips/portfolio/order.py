@@ -7,6 +7,7 @@ from flipwise.solver.flips.bounds.regions import REGIONS
 from flipwise.solver.flips.engines.ears import ANNEAL
 from flipwise.solver.flips.engines.engine import Engine
 from flipwise.solver.flips.engines.exhaust import EXHAUST
+from flipwise.solver.flips.engines.parallel import ENGINE as PARALLEL
 from flipwise.solver.flips.engines.rounding import ROUNDING
 from flipwise.solver.flips.engines.search import SEARCH
 from flipwise.solver.flips.model import choices
@@ -24,7 +25,7 @@ from flipwise.solver.flips.portfolio.combine import (
 )
 from flipwise.solver.flips.portfolio.pieces import by_pieces, from_start
 
-SAT = CP = INTEGER_FLOW = PARALLEL = in_order()
+SAT = CP = INTEGER_FLOW = in_order()
 
 
 def portfolio(table: Parameters) -> Engine:

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.flips.model.geometry import Point
+from flipwise.solver.flips.model.geometry import Point, strictly_convex
 from flipwise.solver.flips.model.plane import Plane
 from flipwise.solver.flips.model.point_set import PointSet
-from flipwise.solver.flips.model.puzzle import Diagonal, Triangle
+from flipwise.solver.flips.model.puzzle import Diagonal, Flip, Triangle
 from flipwise.solver.flips.spaces.points_table import fans
 from flipwise.solver.flips.spaces.space import (
     FlipSpace,
@@ -57,6 +57,9 @@ class Points(FlipSpace):
 
     def anticlockwise(self) -> NDArray[np.bool_]:
         return self._listed(Deadline()).anticlockwise
+
+    def can_flip(self, flip: Flip) -> bool:
+        return strictly_convex(self.plane.points, *flip)
 
     def crossing(self, edge: Diagonal) -> NDArray[np.bool_]:
         turns, crossed = self.plane.turns, np.zeros(len(self.corners), bool)
