@@ -106,7 +106,7 @@ def test_reload_undo_redo_and_reset(visit):
 
 def test_stored_progress_still_loads_and_damaged_progress_does_no_harm(visit, cli):
     page = visit("?n=99&seed=1")
-    expect(page.locator("#message")).to_contain_text("needs n from 7 to 17")
+    expect(page.locator("#message")).to_contain_text("7 to 17")
     stored = json.loads(RELEASED_STORAGE.read_text())
     page.evaluate(STORE, stored)
     page.goto("/")

@@ -99,12 +99,9 @@ def test_links_hold_positions_and_moves_and_faulty_ones_say_why(each):
         custom.replace("1-5", "1-6"): "1-6 is not a diagonal",
         custom.replace("1-5", "x"): "the target is not a list",
         custom.replace("n=6", "n=99"): "4 to 30 vertices",
-        custom + "&red=1-3": "the position is not a list",
-        custom + "&forbid=2-4": "forbid",
-        custom + "&rule=free": "the maze rule",
         present + "&red=0-3": "0-3 is in the start",
         present + "&red=2-4": "2-4 is not in the position",
-        present + "&red=1-3&moves=0-4,1-3": "move 2 cannot be played",
+        present + "&red=1-3&moves=0-4,1-3": "move 2 cannot be played: 0-3 is red",
     }
     outcomes = each(
         """try {

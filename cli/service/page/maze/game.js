@@ -5,10 +5,17 @@ import { puzzleLink } from "./link.js";
 import { Refusal, checkedPuzzle, isPair, unlessRefused } from "./puzzle.js";
 import { gamePuzzle, isSeed, isSize } from "./recipe.js";
 import { Position } from "./rules.js";
+import { name } from "./triangulation.js";
 
 export const MAX_MOVES = 10000;
 
 const RECIPE_VERSION = 3;
+
+function whyNot({ won, colours }, move, slot) {
+  if (won) return "the game is won before it";
+  const diagonal = isPair(move) ? name(move) : "its diagonal";
+  return `${diagonal} is ${colours[slot] === "red" ? "red" : "not on the board"}`;
+}
 
 export class Game {
   undone = []; // slots, with the next one to redo last
@@ -22,8 +29,10 @@ export class Game {
     this.position = Position.start(puzzle);
     for (const move of moves) {
       const slot = isPair(move) ? this.position.board.slotOf(move) : move;
-      if (!this.position.permits(slot))
-        throw new Refusal(`move ${this.position.count + 1} cannot be played`);
+      if (!this.position.permits(slot)) {
+        const cause = whyNot(this.position, move, slot);
+        throw new Refusal(`move ${this.position.count + 1} cannot be played: ${cause}`);
+      }
       this.flip(slot);
     }
   }

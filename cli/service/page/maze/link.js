@@ -20,28 +20,28 @@ export function puzzleLink({ n, seed, start, target, position }, moves = []) {
   return (fields.length > LONGEST_QUERY ? "./#" : "?") + fields;
 }
 
-/** A query's `puzzle` and its `moves`, if it has them. Of a size alone, there is only `n`. */
+/**
+ * A query's `puzzle` and its `moves`, if it has them. Of a size alone, there is only `n`. This knows
+ * only what `puzzleLink` writes: the service has the last word on any other link.
+ */
 export function readLink(query) {
   const given = new URLSearchParams(query.toLowerCase());
   const whole = (text) => (/^\d+$/.test(text?.trim()) ? Number(text) : NaN);
-  const items = (name) => given.get(name)?.split(",").filter(Boolean);
+  const items = (name) => given.get(name)?.split(",");
   const diagonals = (name) => items(name)?.map((item) => item.split("-").map(whole));
   const [n, seed] = [whole(given.get("n")), whole(given.get("seed"))];
 
   let ends = { n, seed, start: diagonals("start"), target: diagonals("target") };
   if (!ends.start && !ends.target) {
-    if (!given.has("n") && !given.has("seed")) return {};
+    if (!["n", "seed", "position", "red", "moves"].some((name) => given.has(name))) return {};
     if (!isSize(n)) throw new Refusal(`it needs n from ${SMALLEST} to ${LARGEST}`);
-    if (!["seed", "position", "moves", "slots"].some((name) => given.has(name))) return { n };
+    if (given.size === 1) return { n };
     if (!isSeed(seed)) throw new Refusal(`it needs a seed from 0 to ${LAST_SEED}`);
     ends = gamePuzzle(n, seed);
   }
-  const position = (given.has("position") || given.has("red")) && {
+  const position = given.has("position") && {
     diagonals: diagonals("position"),
     red: diagonals("red"),
   };
-  return {
-    puzzle: checkedPuzzle({ ...Object.fromEntries(given), ...ends, position }),
-    moves: diagonals("moves") ?? items("slots")?.map(whole),
-  };
+  return { puzzle: checkedPuzzle({ ...ends, position }), moves: diagonals("moves") };
 }

@@ -10,6 +10,8 @@ import { Refusal, checkedPuzzle } from "./puzzle.js";
 
 const ORIGINAL_SAVE_KEY = "triangulation-maze:session:v1";
 const SNIFFED_BYTES = 65536;
+const NOT_THE_LINK = "This may not be the game in your link. ";
+const NOT_THE_SAVE = "This is not the game that you came from. ";
 
 /** Whether a file holds a maze puzzle rather than a figure, by its first words. */
 export async function looksLikePuzzle(file) {
@@ -63,8 +65,12 @@ export class Opener {
   /** Open the game in the address's fragment, if there is one: the bookmarklet's save, or a long link. */
   openFragment(fragment) {
     const given = new URLSearchParams(fragment.slice(1));
-    if (given.has("save")) this.#open({ puzzle: given.get("save") }, "The game’s save: ", true);
-    else if (given.has("n")) this.#open({ puzzle: fragment }, "");
+    if (given.has("save")) this.#open({ puzzle: given.get("save") }, NOT_THE_SAVE, true);
+    else if (given.has("n")) this.openLink(fragment);
+  }
+
+  openLink(link) {
+    this.#open({ puzzle: link }, NOT_THE_LINK);
   }
 
   async openFile(file) {

@@ -5,8 +5,8 @@
 
 import { load, store } from "../storage.js";
 import { Game } from "./game.js";
-import { readLink } from "./link.js";
-import { Refusal } from "./puzzle.js";
+import { puzzleLink, readLink } from "./link.js";
+import { unlessRefused } from "./puzzle.js";
 import { gamePuzzle } from "./recipe.js";
 
 const KEPT_GAMES = 100;
@@ -74,17 +74,16 @@ export function gameOf(puzzle, moves) {
   return (!moves && lastGame((save) => isTouched(save) && puzzleOf(save) === sought)) || fresh;
 }
 
-/** The game that a query string asks for, or else the last one played, with any complaint. */
+/**
+ * The `game` that a query string seems to ask for, or else the last one played. It is `certain`
+ * unless the query holds more, or other, than the page itself would write.
+ */
 export function gameFor(query) {
   const fallback = () => lastGame(() => true) ?? randomGame(FIRST_SIZE);
-  try {
+  const found = unlessRefused(() => {
     const { n, puzzle, moves } = readLink(query);
-    return { game: puzzle ? gameOf(puzzle, moves) : n ? randomGame(n) : fallback() };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return {
-      game: fallback(),
-      complaint: `That link cannot be opened: ${error.message}. This is another puzzle.`,
-    };
-  }
+    if (!puzzle) return { game: n ? randomGame(n) : fallback(), certain: true };
+    return { game: gameOf(puzzle, moves), certain: query === puzzleLink(puzzle, moves) };
+  });
+  return found ?? { game: fallback(), certain: false };
 }

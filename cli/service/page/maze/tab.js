@@ -92,10 +92,11 @@ export class MazeTab {
   }
 
   #followAddress() {
-    const { game, complaint } = gameFor(location.search);
+    const query = location.search;
+    const { game, certain } = gameFor(query);
     history.replaceState(null, "", game.link + location.hash);
     this.#begin(game);
-    if (complaint) this.say(complaint, "trouble");
+    if (!certain) this.opener.openLink(query);
   }
 
   #playFromStart() {
