@@ -43,7 +43,7 @@ def visit(browser, service):
     faults, contexts = [], []
 
     def open_page(address="", before=None, **options):
-        options = {"viewport": {"width": 1280, "height": 860}, "reduced_motion": "reduce"} | options
+        options = {"viewport": {"width": 960, "height": 720}, "reduced_motion": "reduce"} | options
         contexts.append(browser.new_context(base_url=service.url, **options))
         context = contexts[-1]
         context.set_default_timeout(PATIENCE)

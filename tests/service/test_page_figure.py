@@ -82,7 +82,7 @@ def test_drawing_by_keyboard(visit):
     expect_answer(page, 1, -7)
 
 
-def test_drop_a_file_and_step_through_its_triangles(visit):
+def test_files_are_stepped_through_with_their_text_as_text_and_their_numbers_exact(visit):
     page = visit("?n=7&seed=0")
     give(page, "drop", "four.json", (DATA / "four-regions.json").read_text().encode("utf-16"))
     expect_answer(page, 6, 83)
@@ -93,9 +93,6 @@ def test_drop_a_file_and_step_through_its_triangles(visit):
         outlines.add(page.get_attribute(".shade", "d"))
     assert sorted(values) == [1, 8, 9, 18, 19, 28] and len(outlines) == 6
 
-
-def test_a_files_text_stays_text_and_its_numbers_stay_exact(visit):
-    page = visit("#triangles")
     name, huge = "<img src=x>", 10**20 + 1
     figure = {"regions": [{"id": 1, "value": huge, "vertices": [name, "b", "c"]}], "lines": []}
     upload(page, f"{name}.json", json.dumps(figure).encode())
@@ -110,7 +107,7 @@ def test_a_files_text_stays_text_and_its_numbers_stay_exact(visit):
     expect_answer(page, NONE, NONE)
 
 
-def test_a_line_let_go_on_a_side_ends_on_it(visit):
+def test_a_line_let_go_on_a_side_ends_on_it_and_goes_through_a_crossing_on_its_way(visit):
     page = blank_sheet(visit, TRIANGLE)
     for corner, side in [((1, 13), TRIANGLE[1]), ((15, 12), TRIANGLE[2])]:
         drag(page, corner, part_way(side, 0.29, off=0.15))
@@ -118,9 +115,8 @@ def test_a_line_let_go_on_a_side_ends_on_it(visit):
     expect_answer(page, 27, 0)
     assert page.is_hidden("#warnings")
 
-
-def test_a_line_drawn_through_a_crossing_goes_through_it(visit):
-    page = blank_sheet(visit, TRIANGLE)
+    for _ in range(4):
+        page.keyboard.press("Control+z")
     drag(page, (1, 13), part_way(TRIANGLE[1], 0.43))
     drag(page, (15, 12), part_way(TRIANGLE[2], 0.43))
     # By Ceva's theorem, the third line meets the other two if it ends at 0.637 of its side.

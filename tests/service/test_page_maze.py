@@ -9,6 +9,7 @@ from tests.service.browsing import (
     PHONE,
     advised,
     diagonals,
+    expect_answer,
     kept,
     middle,
     par,
@@ -115,7 +116,8 @@ def test_stored_progress_still_loads_and_damaged_progress_does_no_harm(visit, cl
     assert save == stored["flipwise.maze"]["games"][0]
     assert cli("hint", "-", stdin=json.dumps(save)).code == 0
     page.click("#figure-tab")
-    expect(page.locator("#total")).to_have_text("8")
+    expect_answer(page, 3, 8)
+    expect(page.locator("#sheet .number")).to_have_text("IV")
 
     damaged = {"format_version": 1, "games": [None, 7], "segments": [["x"]], "numbers": []}
     page.evaluate(STORE, {"flipwise.maze": damaged, "flipwise.figure": damaged})
@@ -134,32 +136,6 @@ def test_play_goes_on_while_a_hint_is_pending(visit):
         play(page, [0])
     assert page.text_content("#moves") == "1" and len(held) == 1
     expect(page.locator("#hint")).to_have_attribute("aria-busy", "false")
-
-
-def test_without_the_solver_the_game_still_plays(visit):
-    page = visit(LINK, before=without_solver)
-    expect(page.locator("#par")).to_have_text("?")
-    play(page, [0])
-    page.click("#hint")
-    expect(page.locator("#message")).to_contain_text("cannot be reached")
-    with_solver(page)
-    page.click("#hint")
-    assert advised(page) and par(page)
-
-
-def test_a_nudge_marks_vertices_and_the_solution_leaves_the_game_alone(visit):
-    page = visit(LINK, before=lambda page: page.clock.install())
-    play(page, CASE["save"]["moves"])
-    page.click("#nudge")
-    expect(page.locator(".beacon").first).to_be_visible()
-    assert not diagonals(page, ".advised")
-    page.click("#solution")
-    expect(page.locator("#replay")).to_be_visible()
-    page.clock.run_for(60_000)
-    expect(page.locator("#message")).to_contain_text(", proved shortest")
-    assert sorted(diagonals(page)) == sorted(CASE["target"])
-    page.click("#replay-close")
-    assert diagonals(page) == CASE["after"]
 
 
 def test_a_phone_shows_everything_and_plays_by_touch(visit):
@@ -191,13 +167,18 @@ def test_a_double_click_or_tap_is_one_flip(visit):
         page.keyboard.press("r")
 
 
-def test_undo_in_a_replay_leaves_the_game_alone(visit):
+def test_a_nudge_a_replay_and_undo_in_it_leave_the_game_alone(visit):
     page = visit(LINK, before=lambda page: page.clock.install())
     play(page, CASE["save"]["moves"][:2])
     mine = diagonals(page)
+    page.click("#nudge")
+    expect(page.locator(".beacon").first).to_be_visible()
+    assert not diagonals(page, ".advised")
     page.click("#solution")
     expect(page.locator("#replay")).to_be_visible()
-    page.click("#replay-play")
+    page.clock.run_for(60_000)
+    expect(page.locator("#message")).to_contain_text(", proved shortest")
+    assert sorted(diagonals(page)) == sorted(CASE["target"])
     page.keyboard.press("r")
     for key in ("y", "y", "Control+z"):
         page.keyboard.press(key)
@@ -234,8 +215,11 @@ def test_two_tabs_on_one_puzzle_keep_both_games(visit):
     assert diagonals(first) == one and first.text_content("#games") == "This puzzle: 3 moves"
 
 
-def test_a_review_that_failed_can_be_asked_for_again(visit, service):
+def test_without_the_solver_the_game_plays_and_its_review_can_be_asked_for_again(visit, service):
     page = visit(LINK, before=without_solver)
+    expect(page.locator("#par")).to_have_text("?")
+    page.click("#hint")
+    expect(page.locator("#message")).to_contain_text("cannot be reached")
     for flip in service.post("solve", puzzle=LINK).json()["flips"]:
         page.mouse.click(*middle(page, flip["remove"]))
     expect(page.locator("#review-summary")).to_contain_text("cannot be reached")

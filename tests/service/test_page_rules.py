@@ -16,10 +16,11 @@ const { bestColouring, sign } = await import("./page/maze/colouring.js");
 """
 
 
-@pytest.fixture
-def each(visit):
+@pytest.fixture(scope="module")
+def each(browser, service):
     """Evaluate a JavaScript function's body for each `row` of a list."""
-    page = visit("#triangles")
+    page = browser.new_page(base_url=service.url)
+    page.goto("/healthz")  # the modules need their origin, and none of the page
     return lambda body, table: page.evaluate(
         f"async (table) => {{ {MODULES} return table.map((row) => {{ {body} }}); }}", table
     )
@@ -101,7 +102,7 @@ def test_links_hold_positions_and_moves_and_faulty_ones_say_why(each):
         custom.replace("n=6", "n=99"): "4 to 30 vertices",
         present + "&red=0-3": "0-3 is in the start",
         present + "&red=2-4": "2-4 is not in the position",
-        present + "&red=1-3&moves=0-4,1-3": "move 2 cannot be played: 0-3 is red",
+        present + "&red=1-3&moves=0-4,1-3": "move 2 cannot be played: 1-3 is red",
     }
     outcomes = each(
         """try {

@@ -97,10 +97,10 @@ export class Pen {
 
   #use() {
     if (this.#tool === "number") {
-      this.#openEntry(this.sketch.numberNear(this.#at)?.value ?? "");
+      this.#openEntry(this.sketch.numberNear(this.#at, this.#reach)?.value ?? "");
       this.entry.select();
     } else if (this.#tool === "erase") {
-      this.edit(() => this.sketch.erase(this.#at));
+      this.#erase();
     } else {
       const [from, to] = [this.#from, this.#snap(this.#at)];
       const complete = from && distance(this.#onSheet(from), this.#onSheet(to)) > this.#reach / 2;
@@ -108,6 +108,10 @@ export class Pen {
       this.#from = complete ? null : to;
       this.#show();
     }
+  }
+
+  #erase() {
+    this.edit(() => this.sketch.erase(this.#at, this.#reach));
   }
 
   /** Act on a key, and tell whether it was ours. */
@@ -119,7 +123,7 @@ export class Pen {
       this.#show();
     } else if (key === "Enter" || key === " ") this.#use();
     else if (key === "Escape") this.lift();
-    else if (key === "Delete" || key === "Backspace") this.edit(() => this.sketch.erase(this.#at));
+    else if (key === "Delete" || key === "Backspace") this.#erase();
     else if (/^[-0-9]$/.test(key)) this.#openEntry(key);
     else return false;
     return true;
@@ -142,7 +146,7 @@ export class Pen {
       return false;
     }
     this.#closeEntry();
-    this.edit(() => this.sketch.setNumber(at, text));
+    this.edit(() => this.sketch.setNumber(at, text, this.#reach));
     return true;
   }
 

@@ -5,16 +5,21 @@ import { linesOf } from "./snap.js";
 
 const MOST_NAMES = 40;
 const MOST_NUMBERS = 2000;
+const BESIDE = 0.4;
 
 const labels = (frame, list, most) =>
   list.length > most ? [] : list.map(({ at, value }) => ({ at: toSheet(frame, at), value }));
 
+/** Where a number is written. It stands beside a picture's own, so that the two can be compared. */
+export const writtenAt = ({ picture }, at) => at.map((x) => x + (picture ? BESIDE : 0));
+
 export function sketchScene(figure) {
   const { numbers, frame, picture } = figure;
+  const placed = (label) => ({ ...label, written: writtenAt(figure, label.at) });
   return {
     editable: true,
     segments: linesOf(figure).map(({ ends }) => ends),
-    numbers: labels(frame, numbers, MOST_NUMBERS),
+    numbers: labels(frame, numbers, MOST_NUMBERS).map(placed),
     picture: picture && { url: picture.url, corners: endsOf(frame, [0, 0, ...picture.size]) },
   };
 }

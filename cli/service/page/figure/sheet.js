@@ -63,14 +63,14 @@ export class Sheet {
   }
 
   /**
-   * `segments` are pairs of points; `numbers` and `names` have `at` and `value`; a `picture` has
-   * a `url` and two `corners`.
+   * `segments` are pairs of points; `numbers` and `names` have `at` and `value`, and may be
+   * `written` elsewhere; a `picture` has a `url` and two `corners`.
    */
   draw({ segments = [], numbers = [], names = [], picture = null, editable = false }) {
     const label =
       (kind) =>
-      ({ at, value }) => {
-        const [x, y] = onSheet(at);
+      ({ at, value, written = at }) => {
+        const [x, y] = onSheet(written);
         return { at, text: svg("text", { class: kind, x, y }, String(value)) };
       };
     const size = (count) => `${Math.max(7, Math.min(26, 150 / Math.sqrt(count)))}px`;

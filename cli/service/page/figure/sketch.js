@@ -9,9 +9,10 @@ import { distance, distanceToSegment, nearest } from "../plane.js";
 import { load, store, watch } from "../storage.js";
 import { isCoordinate } from "./exact.js";
 import { GRID, fromSheet, isFrame, toSheet, unitOf } from "./frame.js";
+import { writtenAt } from "./scene.js";
 import { linesOf } from "./snap.js";
 
-const PICK_REACH = 0.5;
+const SAME_PLACE = 0.25;
 const TRACING_TOLERANCE = 0.12; // of the distance between dots: about five pixels on a desktop
 
 const EMPTY = { segments: [], numbers: [], frame: GRID };
@@ -106,19 +107,24 @@ export class Sketch {
     });
   }
 
-  numberNear(point) {
-    const { numbers, frame } = this.figure;
-    return numbers[nearest(numbers, ({ at }) => distance(point, toSheet(frame, at)), PICK_REACH)];
+  /** The number that stands or is written within reach of a point, if any. */
+  numberNear(point, reach) {
+    const { figure } = this;
+    const gap = (number) => {
+      const at = toSheet(figure.frame, number.at);
+      return distanceToSegment(point, at, writtenAt(figure, at));
+    };
+    return figure.numbers[nearest(figure.numbers, gap, reach)];
   }
 
-  /** Write a number at a point, over any that stands there. An empty one only removes. */
-  setNumber(point, value) {
+  /** Write a number at a point, over any within reach. An empty one only removes. */
+  setNumber(point, value, reach) {
     const { numbers, frame, doubts } = this.figure;
-    const old = this.numberNear(point);
+    const old = this.numberNear(point, reach);
     if (value === String(old?.value ?? "")) return;
     const at = old?.at ?? fromSheet(frame, point);
     const others = numbers.filter((number) => number !== old);
-    const isHere = (place) => distance(toSheet(frame, place), toSheet(frame, at)) < PICK_REACH / 2;
+    const isHere = (place) => distance(toSheet(frame, place), toSheet(frame, at)) < SAME_PLACE;
     const isSettled = ({ places }) => places.length === 1 && isHere(places[0]);
     this.#edit({
       numbers: value ? [...others, { at, value }] : others,
@@ -127,16 +133,13 @@ export class Sketch {
   }
 
   /** Remove the number at a point, or else the nearest line. */
-  erase(point) {
-    if (this.numberNear(point)) {
-      this.setNumber(point, "");
+  erase(point, reach) {
+    if (this.numberNear(point, reach)) {
+      this.setNumber(point, "", reach);
       return;
     }
-    const index = nearest(
-      linesOf(this.figure),
-      ({ ends }) => distanceToSegment(point, ...ends),
-      PICK_REACH,
-    );
+    const gap = ({ ends }) => distanceToSegment(point, ...ends);
+    const index = nearest(linesOf(this.figure), gap, reach);
     if (index >= 0) this.#edit({ segments: this.figure.segments.filter((_, i) => i !== index) });
   }
 

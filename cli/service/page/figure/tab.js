@@ -133,7 +133,7 @@ export class FigureTab {
     const made = picture
       ? `${plural(segments.length, "line")} and ${plural(numbers.length, "number")} give `
       : "";
-    this.#showAnswer(reply, frame, source + made);
+    this.#showAnswer(reply, frame, source + made, this.#sketch.figure.doubts?.length);
     this.#showDoubts(notesOn(reply));
   }
 
@@ -163,11 +163,13 @@ export class FigureTab {
     byId("figure-again").hidden = Boolean(badInput);
   }
 
-  #showAnswer(reply, frame, opening) {
+  #showAnswer(reply, frame, opening, inDoubt = false) {
     const { count, sum } = reply;
     byId("count").textContent = grouped(count);
     byId("total").textContent = grouped(sum);
-    this.#say(`${opening}${plural(count, "triangle")}, with a total of ${grouped(sum)}.`);
+    const answer = `${opening}${plural(count, "triangle")}, with a total of ${grouped(sum)}.`;
+    if (inDoubt) this.#say(`${answer} Check the warnings before you trust this.`, "help");
+    else this.#say(answer);
     this.steps.follow(reply, frame);
   }
 

@@ -116,6 +116,7 @@ export class Editor {
     byId("editor-redo").disabled = !this.#drafts.canRedo;
     byId("editor-play").classList.toggle("primary", !missing(draft));
     let prompt = (isFull(this.#layer) ? FINISHED : PROMPTS)[this.#layer];
+    if (this.#layer === "start" && isFull("start") && isFull("target")) prompt = "";
     if (this.#layer === "red" && !draft.present.length)
       prompt = "First draw the diagonals under Now.";
     this.#say(
