@@ -69,6 +69,18 @@ TUNING = (
           ("#d02020", "#2040d0", "#109030", "#e08000"), letters="#303030", dots="#303030"),
     Style("snapshot", ("cmr10", "DejaVuSans"), (900, 1400), (2.5, 5), "#e4ded0", ("#282828",),
           ("#282828",), caption=True, slant=4, camera=True, blur=0.9, noise=5, form="JPEG"),
+    Style("cartoon", ("STIXGeneralBol", "DejaVuSans-Bold"), (500, 900), (5, 11), "#c8f0ff",
+          ("#102010",), ("#102010", "#600020"), ("#ff9060", "#90e090", "#ffe860", "#d0a0ff"), 3, 0.2,
+          caption=True, form="JPEG", quality=(40, 80)),
+    Style("neon", ("DejaVuSans-Bold", "STIXGeneralBol"), (400, 800), (2, 7), "#101018",
+          ("#40ffd0", "#ff80e0"), ("#ffffa0", "#ffa040"), ("#101018", "#602020"), 2, 0.3, frame=True,
+          blur=0.5, form="WEBP"),
+    Style("exam", ("cmr10", "DejaVuSans"), (450, 900), (1, 2.5), roman=0.1, letters="black",
+          dots="black", frame=True, slant=2, noise=6),
+    Style("forum", ("DejaVuSans", "STIXGeneralBol"), (280, 480), (1, 3), "#f0f4ff",
+          ("#2050a0", "#a04000"), ("black", "#c00000"), roman=0.1, form="JPEG", quality=(50, 80)),
+    Style("bitmap", ("cmr10", "DejaVuSans-Bold"), (400, 900), (1, 4), text=("#c00000",),
+          fills=("#ffffc0", "#d0d0d0"), numbers=2, smooth=False),
 )
 REPORT = (
     Style("textbook", ("STIXGeneral", "DejaVuSerif"), (500, 1000), (1.2, 3), fills=("#e8f0fa",),
@@ -98,7 +110,7 @@ class Puzzle:
     content: bytes
     count: int
     sum: int
-    style: str
+    numbers: list[int]
 
 
 def _ring(points: list[complex]) -> Lines:
@@ -274,7 +286,7 @@ def draw(style: Style, seed: int) -> Puzzle:
                 numbers.append({"at": at, "value": text})
     truth = triangles({"segments": segments, "numbers": numbers, "tolerance": 1e-6})
     content = _photograph(canvas.image.reduce(canvas.zoom), style, rng)
-    return Puzzle(content, truth.count, truth.sum, style.name)
+    return Puzzle(content, truth.count, truth.sum, [n["value"] for n in truth.figure["numbers"]])
 
 
 def _photograph(image: Image.Image, style: Style, rng: random.Random) -> bytes:

@@ -39,9 +39,11 @@ def line_ink(colours: Bytes, pixel: float) -> Ink:
 
     Taking both would also take the narrow wedges between the lines.
     """
-    wide = square(max(colours.shape) / 25)
+    side = max(colours.shape) // 25 + 1
+    # Padded, or the strip between a frame and the picture's edge would pass for a line.
+    padded = cv2.copyMakeBorder(colours, side, side, side, side, cv2.BORDER_REPLICATE)
     trials = {
-        way: _main_part(magnitude(cv2.morphologyEx(colours, way, wide)))
+        way: _main_part(magnitude(cv2.morphologyEx(padded, way, square(side))))
         for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)
     }
     way = max(trials, key=lambda way: trials[way][0])

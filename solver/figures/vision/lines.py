@@ -1,6 +1,7 @@
 """Which strokes are the figure's lines, and which belong to letters, curves or a frame."""
 
 import cmath
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import combinations
 
@@ -47,7 +48,7 @@ def find_lines(
     figure, others = [], []
     for part in parts:
         large = size_of(part) > max(_LARGE * size_of(main), _THIN * width_of(part))
-        neat = not any(_overhangs(touching, stroke, pixel) for stroke in part)
+        neat = not any(_overhangs(stroke, touching[stroke], pixel) for stroke in part)
         alike = width_of(part) < 1.5 * width_of(main) and size_of(part) > 8 * width_of(part)
         if part is main or (part in closed and (large or (neat and alike))):
             figure += part
@@ -78,6 +79,11 @@ def width_of(strokes: list[Stroke]) -> float:
     """The width of most of the ink."""
     lengths = [round(stroke.length) for stroke in strokes]
     return float(np.median(np.repeat([stroke.width for stroke in strokes], lengths)))
+
+
+def is_stubby(stroke: Stroke) -> bool:
+    """Whether it could be a stroke of a letter."""
+    return stroke.length < 12 * stroke.width
 
 
 def crossing(first: Stroke, second: Stroke, pixel: float) -> complex | None:
@@ -159,12 +165,12 @@ def _join_bowed(touching: nx.Graph, pixel: float) -> None:
         touching.add_edges_from((whole, neighbour) for neighbour in neighbours)
 
 
-def _overhangs(touching: nx.Graph, stroke: Stroke, pixel: float, share: float = 0.0) -> bool:
+def _overhangs(stroke: Stroke, others: Collection[Stroke], pixel: float, share: float = 0.0) -> bool:
     """Whether an end sticks out past the other strokes, by more than this share of its length."""
     return any(
         all(
             other.distance(end) > other.width / 2 + 2.5 * pixel + share * stroke.length
-            for other in touching[stroke]
+            for other in others
         )
         for end in (stroke.start, stroke.end)
     )
@@ -183,9 +189,10 @@ def _prune(touching: nx.Graph, part: list[Stroke], colours: Bytes, pixel: float)
             and magnitude(looks[stroke] - looks[other]) < OTHER_COLOUR
             for other in long
         )
-        if not (alike or stroke.length > 12 * stroke.width) or touching.degree(stroke) < 2:
-            return False
-        return not _overhangs(touching, stroke, pixel, 0.12)
+        if not is_stubby(stroke):
+            return not _overhangs(stroke, touching[stroke], pixel, 0.12)
+        hosts = [s for s in touching[stroke] if not is_stubby(s) or s.length > 1.7 * stroke.length]
+        return alike and len(hosts) > 1 and not _overhangs(stroke, hosts, pixel, 0.12)
 
     while stray := [stroke for stroke in short if stroke in touching and not is_line(stroke)]:
         touching.remove_nodes_from(stray)

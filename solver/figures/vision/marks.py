@@ -15,7 +15,7 @@ from flipwise.solver.common.errors import InputError
 from flipwise.solver.figures.vision.image import Bytes, Flags, Floats
 from flipwise.solver.figures.vision.ink import FAINTEST, Ink, magnitude, square
 from flipwise.solver.figures.vision.lines import hull_of, size_of, width_of
-from flipwise.solver.figures.vision.trace import Stroke, paint
+from flipwise.solver.figures.vision.trace import Stroke, paint, sample
 
 MAX_MARKS = 1000
 
@@ -81,8 +81,12 @@ def find_marks(
     cv2.fillPoly(around, hull, 1)
     cv2.polylines(around, hull, True, 1, round(0.2 * size_of(lines)))
     regions, strength = _differences(colours, around > covered, deadline)
+    floor = max(1.5 * FAINTEST, 0.15 * ink.contrast)
+    for line in lines + frame:
+        paint(covered, [line], margin + _halo(strength, line, margin, pixel, floor))
+    strength[covered > 0] = 0
     nearby = cv2.dilate(strength, square(6 * pixel + 1))
-    inked = strength > np.maximum(0.33 * nearby, max(1.5 * FAINTEST, 0.15 * ink.contrast))
+    inked = strength > np.maximum(0.33 * nearby, floor)
     clearance = cv2.distanceTransform(1 - covered, cv2.DIST_L2, 3)
     _, pieces, boxes, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
     marks = []
@@ -106,6 +110,15 @@ def find_marks(
             f"it has more than {MAX_MARKS:,} other marks"
         )
     return marks
+
+
+def _halo(strength: Floats, line: Stroke, margin: float, pixel: float, floor: float) -> float:
+    """How much further a line's colour bleeds, as it does on television and in a coarse JPEG."""
+    along = np.linspace(line.start, line.end, 60)
+    widths = np.arange(0, 3 * pixel, 0.5)
+    offsets = 1j * line.direction * (line.width / 2 + margin + widths[:, None])
+    sides = [np.quantile(sample(strength, along + way * offsets), 0.75, axis=1) for way in (1, -1)]
+    return float(widths[np.maximum(*sides) > floor].max(initial=-0.5) + 0.5)
 
 
 def _differences(

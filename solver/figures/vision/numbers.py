@@ -81,7 +81,7 @@ def read_numbers(
                 doubts.add(
                     f"the number at {{}} is hard to read, and is taken as {value}", mark.centre
                 )
-            elif mark in oddly_spaced:
+            elif mark in oddly_spaced and not re.fullmatch("[IVX]{2,}", word.text):
                 doubts.add("the digits at {} could be one number or two", mark.centre)
     if stray > 2 * sum(line.length * line.width for line in lines):
         raise InputError(
@@ -125,11 +125,11 @@ def _names(words: list[_Word], doubts: Doubts) -> list[_Word]:
             names.append(word)
             if not has_numbers and word.text == "1" and word in plain:
                 doubts.add("the 1 at {} is taken as the name of a point", word.mark.centre)
-        elif word.points and _COULD_BE_NAME.fullmatch(word.text):
+        elif word.points and (_COULD_BE_NAME.fullmatch(word.text) or word.certainty < _SURE):
             taken = {other.points[0] for other in sure}
             is_name = word.text != "1" and not taken.issuperset(word.points)
             names += [word] * (is_name or not word.inside)
-            if word.inside and word.text != "1":
+            if word.inside and word.text not in ("1", *("LCDM" * is_name)):
                 meaning = "the name of a point, not a number" if is_name else "a number, not a name"
                 doubts.add(f"the sign at {{}} is taken as {meaning}", word.mark.centre)
     return names

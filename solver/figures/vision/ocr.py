@@ -16,6 +16,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from flipwise.solver.figures.vision.bars import bars_in
 from flipwise.solver.figures.vision.image import Floats
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it would report to its makers, from its import on
@@ -24,6 +25,8 @@ import onnxruntime
 _MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 _HEIGHT = 48
 _VIEWS = ((32, 1.0), (26, 1.25))  # the word's height, and how much it is widened
+_FLAG = 0.2, 0.4  # flags in this range could belong to 11 or to II
+_NUMERIC = re.compile(r"[-+./\dI]+")
 _LETTERS = string.digits + string.ascii_letters + "-+./,'?="
 _SAME_SHAPE = str.maketrans(
     "cosuvwxzl|!O\u00d7\u2212\u2013\u2014\u4e00\u3007\u00b0\u2228\u4e28", "C0SUVWXZIII0X----00VI"
@@ -56,8 +59,16 @@ def _model() -> tuple[onnxruntime.InferenceSession, NDArray[np.intp], Floats]:
 
 
 def read_word(image: Floats) -> Reading:
-    """Two views of the word must agree."""
+    """Two views of the word must agree. Bars are measured, since the model counts them badly."""
+    bars = bars_in(image)
+    if bars and bars.plain:
+        return Reading("I" * bars.stems, 1.0)
     first, second = sorted((_read(image, *view) for view in _VIEWS), key=lambda r: -r.certainty)
+    if bars and re.fullmatch("[1I]+" if bars.stems == 1 else "[1IMHN]*", first.text):
+        clear = bars.stems == 1 or not _FLAG[0] < bars.flag < _FLAG[1]
+        return Reading(("1" if bars.flag > sum(_FLAG) / 2 else "I") * bars.stems, 0.5 + clear / 2)
+    if re.fullmatch("[1I]{2,}", first.text):
+        return Reading(first.text, 0.5)
     if first.text == second.text:
         return Reading(first.text, (first.certainty + second.certainty) / 2)
     return Reading(first.text, first.certainty * (1 - second.certainty))
@@ -83,15 +94,11 @@ def _read(image: Floats, height: int, stretch: float) -> Reading:
             certainty *= float((own / (1 - chances[:, 0]).clip(own)).max())
         else:
             certainty *= float(chances[:, 0].min()) ** 0.25
-    return Reading(_settle_bars(text, image), certainty if text else 0.0)
+    return Reading(_settle_bars(text), certainty if text else 0.0)
 
 
-def _settle_bars(text: str, image: Floats) -> str:
-    """A bar is 1 among digits, and I among Roman numerals. Alone, an I is its own mirror image."""
-    if re.fullmatch("[1I]+", text):
-        upper, lower = np.array_split(image, 2)
-        flipped = cv2.resize(lower[::-1], upper.shape[::-1])
-        return ("I" if abs(upper - flipped).sum() < 0.17 * image.sum() else "1") * len(text)
-    if re.fullmatch("[1IVX]+", text) and not re.fullmatch("[VX]1", text):
+def _settle_bars(text: str) -> str:
+    """A bar is 1 among digits, and I among Roman numerals."""
+    if re.fullmatch("[1I]*[VX][1IVX]*", text) and not re.fullmatch("[VX]1", text):
         return text.replace("1", "I")
-    return text.replace("I", "1") if re.fullmatch(r"[-+./\dI]+", text) else text
+    return text.replace("I", "1") if re.search(r"\d", text) and _NUMERIC.fullmatch(text) else text
