@@ -12,9 +12,10 @@ import numpy as np
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.figures.boxes import Grid, segment_boxes
+from flipwise.solver.figures.vision.doubts import Doubts
 from flipwise.solver.figures.vision.image import Bytes, Floats
-from flipwise.solver.figures.vision.ink import FAINTEST, OTHER_COLOUR, Ink, edge_ink, magnitude
-from flipwise.solver.figures.vision.trace import Stroke, find_strokes, paint, sample
+from flipwise.solver.figures.vision.ink import OTHER_COLOUR, magnitude
+from flipwise.solver.figures.vision.trace import Stroke, sample
 
 MAX_LINES = 300
 
@@ -24,14 +25,9 @@ _THIN = 18  # in widths: the least size of a figure, which a letter does not rea
 
 
 def find_lines(
-    colours: Bytes, ink: Ink, pixel: float, deadline: Deadline
+    strokes: list[Stroke], colours: Bytes, pixel: float, doubts: Doubts, deadline: Deadline
 ) -> tuple[list[Stroke], list[Stroke]]:
     """The figure's lines, and the other long lines, such as a frame."""
-    taken = np.zeros(colours.shape[:2], np.uint8)
-    strokes = [s for s in find_strokes(ink, pixel, taken, deadline) if _is_straight(s, pixel)]
-    paint(taken, strokes, 2.5 * pixel)
-    edges = find_strokes(edge_ink(colours, pixel, ink), pixel, taken, deadline)
-    strokes += [replace(s, is_edge=True) for s in edges if _is_border(s, colours, ink, pixel)]
     touching = _touching(strokes, pixel, deadline)
     _join_bowed(touching, pixel)
     for part in [*nx.connected_components(touching)]:
@@ -52,6 +48,8 @@ def find_lines(
         alike = width_of(part) < 1.5 * width_of(main) and size_of(part) > 8 * width_of(part)
         if part is main or (part in closed and (large or (neat and alike))):
             figure += part
+            if part is not main and not is_inside(hull_of(main), part[0].start):
+                doubts.add("the separate shape at {} is taken as part of the figure", part[0].start)
         elif large or (neat and alike and len(part) > 3):
             others += part
     hull = hull_of(figure)
@@ -66,8 +64,8 @@ def hull_of(strokes: list[Stroke]) -> Floats:
     return np.asarray(cv2.convexHull(np.array(ends, np.float32)))
 
 
-def is_inside(hull: Floats, point: complex) -> bool:
-    return bool(cv2.pointPolygonTest(hull, (point.real, point.imag), False) > 0)
+def is_inside(hull: Floats, point: complex, margin: float = 0) -> bool:
+    return bool(cv2.pointPolygonTest(hull, (point.real, point.imag), True) > -margin)
 
 
 def size_of(strokes: list[Stroke]) -> float:
@@ -108,19 +106,6 @@ def _gap(first: Stroke, second: Stroke) -> float:
 
 def _in_order(part: set[Stroke]) -> list[Stroke]:
     return sorted(part, key=lambda stroke: (-stroke.length, stroke.start.real, stroke.start.imag))
-
-
-def _is_straight(stroke: Stroke, pixel: float) -> bool:
-    """A chord that stays in the ink of a curve bows far more, for its length."""
-    return stroke.bow < 0.2 * pixel + 0.004 * stroke.length
-
-
-def _is_border(edge: Stroke, colours: Bytes, ink: Ink, pixel: float) -> bool:
-    """Whether the colours on its two sides differ, well past the width of any line."""
-    aside = 1j * edge.direction * (1.5 * ink.width + 4 * pixel)
-    change = magnitude(sample(colours, edge.clear + aside) - sample(colours, edge.clear - aside))
-    long = edge.length > max(colours.shape) / 12
-    return long and _is_straight(edge, pixel) and np.quantile(change, 0.3) > 2 * FAINTEST
 
 
 def _touching(strokes: list[Stroke], pixel: float, deadline: Deadline) -> nx.Graph:
@@ -165,7 +150,9 @@ def _join_bowed(touching: nx.Graph, pixel: float) -> None:
         touching.add_edges_from((whole, neighbour) for neighbour in neighbours)
 
 
-def _overhangs(stroke: Stroke, others: Collection[Stroke], pixel: float, share: float = 0.0) -> bool:
+def _overhangs(
+    stroke: Stroke, others: Collection[Stroke], pixel: float, share: float = 0.0
+) -> bool:
     """Whether an end sticks out past the other strokes, by more than this share of its length."""
     return any(
         all(

@@ -64,6 +64,7 @@ def find_marks(
     pixel: float,
     lines: list[Stroke],
     frame: list[Stroke],
+    ruling: list[Stroke],
     points: list[complex],
     deadline: Deadline,
 ) -> list[Mark]:
@@ -81,6 +82,11 @@ def find_marks(
     cv2.fillPoly(around, hull, 1)
     cv2.polylines(around, hull, True, 1, round(0.2 * size_of(lines)))
     regions, strength = _differences(colours, around > covered, deadline)
+    if ruling:  # it is rubbed out, but not what is written over it
+        ruled = np.zeros_like(covered)
+        paint(ruled, ruling, pixel)
+        level = np.median(np.concatenate([sample(ink.strength, rule.clear) for rule in ruling]))
+        strength[(ruled > 0) & (strength < 1.6 * level)] = 0
     floor = max(1.5 * FAINTEST, 0.15 * ink.contrast)
     for line in lines + frame:
         paint(covered, [line], margin + _halo(strength, line, margin, pixel, floor))

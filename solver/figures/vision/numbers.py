@@ -17,11 +17,11 @@ from flipwise.solver.figures.vision.ocr import read_word
 from flipwise.solver.figures.vision.trace import Stroke
 from flipwise.solver.figures.vision.words import gather_words
 
-_SURE = 0.9
+_SURE, _GUESS = 0.9, 0.15  # certainties: below the first a reading is in doubt, and then dropped
 _SMALLEST = 5  # pixels: a lower word cannot be read, and a smaller mark is a speck
 _BESIDE = 2.2  # in its own heights: how far a name may be from its point
 _NAME = re.compile(r"[A-Za-z]\d{0,2}'?")
-_COULD_BE_NAME = re.compile(r"[0IVXLCDM]\d?'?|1")
+_COULD_BE_NAME = re.compile(r"[0IVXLCDM]\d?'?|1|II")
 _UNEXPLAINED = "the ink at {} is neither a line nor a number that can be read, and is left out"
 
 
@@ -35,7 +35,12 @@ class _Word:
 
     @property
     def value(self) -> Value | None:
-        return as_value(self.text.replace(",", ".")) if "e" not in self.text.lower() else None
+        """Only a clear reading is believed of the rarer Roman numerals."""
+        least = _SURE if re.search("[LCDM]", self.text.upper()) else _GUESS
+        dash = self.mark.width > 1.6 * self.mark.height * len(self.text)
+        if dash or self.certainty < least or "e" in self.text.lower():
+            return None
+        return as_value(self.text.replace(",", "."))
 
 
 def read_numbers(

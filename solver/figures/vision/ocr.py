@@ -64,7 +64,7 @@ def read_word(image: Floats) -> Reading:
     if bars and bars.plain:
         return Reading("I" * bars.stems, 1.0)
     first, second = sorted((_read(image, *view) for view in _VIEWS), key=lambda r: -r.certainty)
-    if bars and re.fullmatch("[1I]+" if bars.stems == 1 else "[1IMHN]*", first.text):
+    if bars and re.fullmatch("[1I]+" if bars.stems == 1 else "[1IMm]*", first.text):
         clear = bars.stems == 1 or not _FLAG[0] < bars.flag < _FLAG[1]
         return Reading(("1" if bars.flag > sum(_FLAG) / 2 else "I") * bars.stems, 0.5 + clear / 2)
     if re.fullmatch("[1I]{2,}", first.text):

@@ -15,6 +15,7 @@ from flipwise.solver.figures.vision.junctions import plan_of
 from flipwise.solver.figures.vision.lines import find_lines
 from flipwise.solver.figures.vision.marks import find_marks
 from flipwise.solver.figures.vision.numbers import read_numbers
+from flipwise.solver.figures.vision.strokes import clear_strokes, faint_strokes
 from flipwise.solver.figures.vision.trace import Stroke
 
 _LEAST_TOLERANCE = 0.05  # pixels; it covers the rounding of the coordinates
@@ -42,10 +43,17 @@ def _sketch(copy: Copy, deadline: Deadline) -> Sketch:
     colours = np.asarray(cv2.GaussianBlur(copy.colours, (0, 0), 0.6 if pixel == 1 else 0.4 * pixel))
     deadline.check()
     ink = line_ink(colours, pixel)
-    lines, frame = find_lines(colours, ink, pixel, deadline)
+    strokes, ruling = clear_strokes(colours, ink, pixel, deadline)
+    lines, frame = find_lines(strokes, colours, pixel, doubts, deadline)
+    if ruling:
+        text = "the pale parallel lines, as at {}, are taken as the paper's ruling, and left out"
+        doubts.add(text, (ruling[0].start + ruling[0].end) / 2)
+    for line in faint_strokes(lines, frame + ruling, ink, pixel, deadline):
+        doubts.add("the faint stroke through {} is taken as a line", (line.start + line.end) / 2)
+        lines.append(line)
     _check_borders(lines, copy, doubts)
     plan = plan_of(lines, pixel, doubts, deadline)
-    marks = find_marks(colours, ink, pixel, lines, frame, plan.points, deadline)
+    marks = find_marks(colours, ink, pixel, lines, frame, ruling, plan.points, deadline)
     numbers = read_numbers(marks, lines, plan.points, pixel, doubts, deadline)
     numbers.sort(key=lambda number: (number[0].imag, number[0].real))
     error = plan.error * copy.size[0] / colours.shape[1]

@@ -126,7 +126,7 @@ def _follow(ink: Ink, pixel: float, start: complex, end: complex) -> Stroke | No
         offsets, widths = _sections(strip[:, first : last + 1], reach)
         width = float(np.quantile(widths, 0.35, method="lower"))
         clear = np.flatnonzero(abs(widths - width) < 0.15 * width + 0.4 * pixel)
-        if len(clear) < 4 * pixel or width > reach * _STEP * 1.5:
+        if len(clear) < 4 * pixel or not pixel < width <= reach * _STEP * 1.5:
             return None
         slope, shift = _fit(clear, offsets[clear], 0.5 * pixel + 0.1 * width)
         start = origin + direction * complex(first, shift)
