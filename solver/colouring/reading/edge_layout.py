@@ -30,7 +30,7 @@ _TAIL, _HEAD = (
         ("target|dst|dest|destination|to|end|head|tail|second|neighbou?r", "2bv"),
     )
 )
-_UNMISTAKABLE = {("source", "target"), ("from", "to"), ("src", "dst")}
+_UNMISTAKABLE = re.compile(r"source target|from to|src dst|\w+ neighbou?r", re.IGNORECASE)
 _NUMBERED_NAME = re.compile(r"(\D+)[0-9]+")
 
 
@@ -124,7 +124,7 @@ class _Sample:
                 names = [row.fields[column] for column in columns]
                 if not self._stand_apart(names):
                     continue
-                sure = (names[0].lower(), names[1].lower()) in _UNMISTAKABLE
+                sure = _UNMISTAKABLE.fullmatch(" ".join(names))
                 edge = columns == (0, 1) and all(map(NUMBER.fullmatch, row.fields[2:]))
                 if sure or not edge or self._numbers_below(at):
                     return at, columns
