@@ -77,7 +77,7 @@ def command(
                 graph, fix=held, count=count, all_colourings=list_all, time_limit=deadline
             )
         for warning in result.warnings:
-            note(f"warning: {warning}")
+            note(f"flipwise: warning: {warning}")
         if as_json:
             print_json(result.to_json())
         else:

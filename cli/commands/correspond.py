@@ -8,7 +8,6 @@ import typer
 from flipwise.cli.console import Exit, interruptible, note, print_json
 from flipwise.cli.graph_input import READING_TOO_SLOW, GraphFormatOption, timed_graphs
 from flipwise.cli.options import (
-    PUZZLE_HELP,
     FigureFiles,
     FigureOption,
     JsonOption,
@@ -17,7 +16,7 @@ from flipwise.cli.options import (
     ThemeOption,
     TimeLimitOption,
 )
-from flipwise.cli.puzzle_input import load_puzzle
+from flipwise.cli.puzzle_input import PuzzleOptions, takes_puzzle
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import read_input, source_name
@@ -26,8 +25,9 @@ from flipwise.solver.common.text import whole_number
 EXAMPLE = "flipwise correspond '?n=9&seed=42' --all"
 
 
+@takes_puzzle
 def command(
-    puzzle: Annotated[str | None, typer.Argument(metavar="[PUZZLE]", help=PUZZLE_HELP)] = None,
+    puzzle: PuzzleOptions,
     solution: Annotated[
         str | None,
         typer.Option("--solution", metavar="FILE", help="Find the colouring of these flips."),
@@ -56,22 +56,26 @@ def command(
     time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
 ) -> None:
     """Turn a four-colouring into signed flips, or flips into a colouring, and check the two."""
-    figures = FigureFiles(svg, figure, theme, [puzzle, solution, graph])
+    figures = FigureFiles(svg, figure, theme, [*puzzle.files(), solution, graph])
     if graph is not None:
-        if (puzzle, solution, colouring) != (None, None, None) or list_all:
+        if puzzle or (solution, colouring) != (None, None) or list_all:
             raise InputError("--graph takes no puzzle, --solution, --colouring or --all")
         raise typer.Exit(_for_graph(graph, form, as_json, figures, time_limit))
     if form is not None:
         raise InputError("--format is for a graph: add --graph GRAPH")
-    if puzzle is None:
+    if not puzzle:
         raise InputError("give a puzzle, such as '?n=9&seed=42', or --graph GRAPH")
-    if puzzle == solution == "-":
+    if puzzle.moves is not None:
+        raise InputError("give the flips with --solution FILE, not --moves")
+    if puzzle.puzzle == solution == "-":
         raise InputError("the puzzle and the solution cannot both come from standard input")
 
     from flipwise.cli.correspondence_text import describe
     from flipwise.solver.correspondence.correspond import correspond
 
-    problem = load_puzzle(puzzle)
+    problem = puzzle.load()
+    if problem.moves and solution is None:
+        note("flipwise: the puzzle's own moves are ignored. To use them, give it as --solution too")
     flips = None if solution is None else read_input(solution)
     digits = re.sub(r"[\s,;\[\]]", "", colouring or "")
     colours = None if colouring is None else [whole_number(c, "a colour") for c in digits]
@@ -106,7 +110,7 @@ def _for_graph(
         if graph:
             result = correspond_graph(graph, time_limit=deadline)
         for warning in result.warnings:
-            note(f"warning: {warning}")
+            note(f"flipwise: warning: {warning}")
         if as_json:
             print_json(result.to_json())
         else:

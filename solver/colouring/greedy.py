@@ -7,6 +7,7 @@ from flipwise.solver.colouring import kempe
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.kempe import BLANK, GAP, PAUSED, STEPS, STUCK, Ints
 from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.common.kernel import LOADING_SECONDS
 
 _SECONDS_AN_EDGE = 1e-6  # for each of the three kernels, interpreted
 _SLICE = 200_000  # looks at an edge between looks at the clock
@@ -30,10 +31,10 @@ class Greedy:
             self._fixed[v], self.colours[v] = 1, colour
         ends = memoryview(graph.tails), memoryview(graph.heads)
         lists = self.start, self.adjacent
-        kempe.link(deadline, self._seconds, n, *ends, *lists, _filled(n))
+        kempe.link(self._wait(deadline), self._seconds, n, *ends, *lists, _filled(n))
         deadline.check()
         self._core_size = kempe.peel(
-            deadline,
+            self._wait(deadline),
             self._seconds,
             n,
             *lists,
@@ -42,6 +43,10 @@ class Greedy:
             self._chain,
             _filled(3 * n),
         )
+
+    def _wait(self, deadline: Deadline) -> Deadline | None:
+        """How long to wait for the compiler. A small graph, such as a puzzle's, never does."""
+        return deadline if self._seconds > LOADING_SECONDS else None
 
     def neighbours(self, v: int) -> Ints:
         return self.adjacent[self.start[v] : self.start[v + 1]]
@@ -58,7 +63,7 @@ class Greedy:
         while outcome == PAUSED:
             deadline.check()
             outcome = kempe.extend(
-                deadline, self._seconds, *problem, *work, self._varied, patience, _SLICE
+                self._wait(deadline), self._seconds, *problem, *work, self._varied, patience, _SLICE
             )
         return self._state[GAP] if outcome == STUCK else None
 

@@ -28,17 +28,24 @@ def correspond(
     """Pair a flip sequence from start to target with a four-colouring, and check the pair.
 
     Given a `solution`, find its colouring. Given a `colouring`, a colour for each vertex in order,
-    find its flips. Given neither, find both. `all_colourings` tabulates every common colouring.
+    find its flips. A puzzle's own signs stand for a colouring. Given none of these, find both.
+    `all_colourings` tabulates every common colouring.
     """
     deadline = Deadline.of(time_limit)
-    puzzle = replace(read_puzzle(puzzle), moves=())
+    puzzle = _plain(read_puzzle(puzzle))
     if solution is not None and colouring is not None:
         raise InputError("give a solution or a colouring, not both")
-    given = None if colouring is None else _read_colouring(colouring, puzzle.n)
+    given = _of_signs(puzzle)
+    if colouring is not None:
+        if given is not None:
+            raise InputError("the puzzle's signs fix the colouring: give signs or a colouring")
+        given = _read_colouring(colouring, puzzle.n)
     if solution is None:
         result = _from_colouring(puzzle, given, deadline)
     else:
         result = from_path(puzzle, _read_flips(solution, puzzle))
+        if given is not None and not result.failure:
+            result = _under(result, given)
     if not all_colourings:
         return result
     rows, unfinished = tabulate(puzzle, deadline)
@@ -58,6 +65,37 @@ def from_path(puzzle: Puzzle, moves: Sequence[Move]) -> Correspondence:
         return replace(blank, failure=found)
     flips, signs = found
     return _confirmed(replace(blank, flips=tuple(flips)), views.colouring_of(puzzle.n, signs))
+
+
+def _plain(puzzle: Puzzle) -> Puzzle:
+    """A saved game's moves are dropped. Whatever else would change the answer is refused."""
+    if puzzle.points is not None:
+        raise InputError("the correspondence is for a convex polygon, not for a set of points")
+    if puzzle.position is not None or puzzle.forbid or puzzle.keep:
+        raise InputError("the correspondence takes no position, and no edges to forbid or keep")
+    return replace(puzzle, moves=())
+
+
+def _of_signs(puzzle: Puzzle) -> tuple[int, ...] | None:
+    """The colouring under which the triangles have the puzzle's own signs, if it has any."""
+    for signs in filter(None, (puzzle.signs, puzzle.target_signs)):
+        colouring = views.colouring_of(puzzle.n, dict(signs))
+        if views.sign_of(signs[0][0], colouring) != signs[0][1]:  # a swap reverses every sign
+            return tuple((0, 1, 3, 2)[colour] for colour in colouring)
+        return colouring
+    return None
+
+
+def _under(found: Correspondence, colouring: tuple[int, ...]) -> Correspondence:
+    """The same flips under the puzzle's own signs, which need not permit them."""
+    blank = Correspondence("rejected", found.direction, found.puzzle, found.sphere)
+    for move, (old, (u, v)) in enumerate(found.flips, 1):
+        if colouring[u] == colouring[v]:
+            reason = f"the given signs are opposite at {found.puzzle.label(old)}"
+            return replace(blank, failure=Failure(move, reason))
+    if reason := _objection(blank, colouring):
+        return replace(blank, failure=Failure(None, reason))
+    return _confirmed(replace(blank, flips=found.flips), colouring)
 
 
 def _from_colouring(
@@ -80,6 +118,10 @@ def _objection(blank: Correspondence, colouring: tuple[int, ...]) -> str | None:
         if colouring[u] == colouring[v]:
             edge = "the side" if part == "side" else f"the {part}'s diagonal"
             return f"both ends of {edge} {puzzle.label((u, v))} have colour {colouring[u]}"
+    if any(
+        views.sign_of(corners, colouring) != sign for corners, sign in puzzle.target_signs or ()
+    ):
+        return "the start's signs lead to other signs on the target"
     if len(set(colouring)) < 4 and set(puzzle.start) != set(puzzle.target):
         return "the colouring is frozen: with three colours it permits no flip"
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 
 from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
@@ -41,13 +42,15 @@ def path_under(
 
 def tabulate(puzzle: Puzzle, deadline: Deadline) -> tuple[tuple[Row, ...], str | None]:
     """Every common colouring, shortest first, and what is missing from the table, if anything."""
-    most, unfinished = min(MAX_ROWS, MAX_CELLS // puzzle.n), None
+    most, unfinished, complete = min(MAX_ROWS, MAX_CELLS // puzzle.n), None, False
     colourings: list[tuple[int, ...]] = []
-    for colouring in common_colourings(puzzle):
-        if len(colourings) == most or deadline.expired():
-            unfinished = f"the table stops after {len(colourings):,} colourings"
-            break
-        colourings.append(colouring)
+    with suppress(OutOfTime):
+        for colouring in islice(common_colourings(puzzle, deadline), most + 1):
+            colourings.append(colouring)
+        complete = len(colourings) <= most
+    if not complete:
+        del colourings[most:]
+        unfinished = f"the table stops after {len(colourings):,} colourings"
     rows = [_row(puzzle, colouring, deadline) for colouring in colourings]
     if open_rows := sum(row.status in ("feasible", "unknown") for row in rows):
         late = f"{open_rows:,} of the lengths were not proved shortest within the time limit"

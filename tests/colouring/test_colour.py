@@ -7,7 +7,7 @@ import pytest
 from benchmarks.suites.colouring import delaunay, geodesic
 from flipwise.encodings import graph_colouring as cnf
 from flipwise.solver import Deadline, InputError, OutOfTime, colour
-from flipwise.solver.colouring import kempe, search, sweep
+from flipwise.solver.colouring import greedy, kempe, search, sweep
 from flipwise.solver.colouring.check import check_colouring, check_refutation
 from flipwise.solver.colouring.graph import Graph
 from flipwise.solver.colouring.listing import colouring_blocks
@@ -15,7 +15,6 @@ from flipwise.solver.colouring.planar import four_colour
 from flipwise.solver.colouring.region import Region
 from flipwise.solver.common import sat
 from flipwise.solver.common.errors import CheckFailed
-from flipwise.solver.common.kernel import Kernel
 from tests.colouring.tiers import interpreted
 
 
@@ -135,7 +134,7 @@ def test_compiled_code_gives_the_same_colouring(monkeypatch):
     edges = delaunay(3000).tolist()
     with interpreted(monkeypatch, kempe):
         plain = colour(edges, fix={0: 3}).colouring
-    monkeypatch.setattr(Kernel, "interpreted_seconds", float("inf"))
+    monkeypatch.setattr(greedy, "_SECONDS_AN_EDGE", 1)
     assert colour(edges, fix={0: 3}).colouring == plain
     assert colour(nx.mycielski_graph(5)).status == "impossible"
 

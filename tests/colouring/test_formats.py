@@ -39,7 +39,7 @@ def command(cli, monkeypatch):
             result = cli("colour", *words, "--json")
         assert result.code == 0, result.err
         warnings = result.json.get("warnings", [])
-        assert result.err == "".join(f"warning: {warning}\n" for warning in warnings)
+        assert result.err == "".join(f"flipwise: warning: {warning}\n" for warning in warnings)
         return read(given[0])[0], set(result.json["colouring"]), warnings
 
     return run

@@ -198,3 +198,30 @@ def test_the_command_rejects_with_exit_1(cli, tmp_path):
 def test_bad_arguments(cli, words):
     result = cli("correspond", *words)
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
+
+
+def test_a_puzzle_s_own_signs_are_honoured():
+    corners = (0, 1, 2), (0, 2, 4), (0, 4, 5), (2, 3, 4)
+    confirmed = []
+    for signs in product((1, -1), repeat=4):
+        given = replace(HEXAGON, signs=tuple(zip(corners, signs, strict=True)))
+        found = correspond(given)
+        if found.status == "confirmed":
+            faces = zip(found.sphere.faces, found.heawood, strict=True)
+            assert {f.corners: s for f, s in faces if f.half == "start"} == dict(given.signs)
+            confirmed.append((given, found))
+    assert len(confirmed) == 6  # three colourings, each with its signs either way round
+    given, found = confirmed[0]
+    verdicts = [correspond(other, solution=found.flips).status for other, _ in confirmed]
+    assert verdicts.count("confirmed") == 2
+    faces = zip(found.sphere.faces, found.heawood, strict=True)
+    ends = sorted((tuple(sorted(f.corners)), -s) for f, s in faces if f.half == "target")
+    assert correspond(replace(given, target_signs=tuple(ends))).status == "confirmed"
+    opposite = tuple((triangle, -sign) for triangle, sign in ends)
+    assert "other signs" in correspond(replace(given, target_signs=opposite)).failure.reason
+
+
+@pytest.mark.parametrize("words", [["--forbid", "0-3"], ["--moves", "0-2"], ["--format", "g6"]])
+def test_what_cannot_be_honoured_is_refused(cli, words):
+    puzzle = "--start", "0-2, 0-4, 2-4", "--target", "1-3, 1-5, 3-5"
+    assert (cli("correspond", *puzzle).code, cli("correspond", *puzzle, *words).code) == (0, 2)

@@ -61,9 +61,11 @@ def all_colourings(problem: Problem, deadline: Deadline) -> Iterator[NDArray[np.
             yield block[names]
 
 
-def common_colourings(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
+def common_colourings(
+    puzzle: Puzzle, deadline: Deadline | None = None
+) -> Iterator[tuple[int, ...]]:
     """Every colouring of start and target in which 0, 1, 2 and 3 first appear in that order."""
     problem = Problem(polygon(puzzle.n), frozenset(puzzle.start), frozenset(puzzle.target))
-    for block in all_colourings(problem, Deadline()):
+    for block in all_colourings(problem, deadline or Deadline()):
         swapped = block[(block > 1).argmax(axis=0), np.arange(block.shape[1])] == 3
         yield from map(tuple, (block ^ (block >> 1) & swapped).T.tolist())
