@@ -215,7 +215,7 @@ def _points(result: "Triangles") -> Iterator[str]:
 
     corners = {name for triangle in result.triangles or () for name in triangle.corners}
     named = [
-        f"{name} {place(*point)}"
+        f"{name} {place(*(point if result.picture is None else map(round, point)))}"
         for name, point in result.points.items()
         if name in corners or result.explanation
     ]

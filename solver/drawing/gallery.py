@@ -137,8 +137,8 @@ class _View:
         yield from self._point_names()
         size = max(9.0, 0.7 * self._text_size)
         for (x, y), values in self.numbers.items():
-            at = x + 1.3 * size, y - 1.3 * size
-            yield Path([((x + 0.5 * size, y - 0.5 * size), at)], READING)
+            at = x + 1.7 * size, y - 1.7 * size
+            yield Path([((x + 0.7 * size, y - 0.7 * size), at)], READING)
             yield from tag(at, short(", ".join(values), 16), READING, size, READING)
 
     def doubts(self, places: Sequence[Sequence[XY]]) -> Iterator[Shape]:

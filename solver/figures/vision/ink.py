@@ -71,3 +71,13 @@ def edge_ink(colours: Bytes, pixel: float, lines: Ink) -> Ink:
     """The change of colour across each pixel. A filled shape may have no outline."""
     change = magnitude(cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, square(2 * pixel + 1)))
     return Ink(change, max(2 * FAINTEST / 0.2, lines.contrast), 3 * pixel)
+
+
+def dot_radii(ink: Ink, points: list[complex]) -> dict[complex, float]:
+    """How far the ink reaches all around each point, which a dot may mark."""
+    depth = cv2.distanceTransform((ink.strength > ink.contrast / 3).view(np.uint8), cv2.DIST_L2, 5)
+    radii = {}
+    for point in points:
+        x, y = round(point.real), round(point.imag)
+        radii[point] = float(depth[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].max(initial=0))
+    return radii

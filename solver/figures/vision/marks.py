@@ -65,18 +65,15 @@ def find_marks(
     lines: list[Stroke],
     frame: list[Stroke],
     ruling: list[Stroke],
-    points: list[complex],
+    dots: dict[complex, float],
     deadline: Deadline,
 ) -> list[Mark]:
-    """The marks in and around the figure."""
+    """The marks in and around the figure. `dots` has the radius of the ink at each point."""
     margin = 0.8 * pixel + 0.1 * width_of(lines)
     covered = np.zeros(colours.shape[:2], np.uint8)
     paint(covered, lines + frame, margin)
-    depth = cv2.distanceTransform((ink.strength > ink.contrast / 3).view(np.uint8), cv2.DIST_L2, 5)
-    for point in points:  # a dot may mark it
-        x, y = round(point.real), round(point.imag)
-        radius = depth[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].max(initial=0)
-        cv2.circle(covered, (x, y), round(radius + margin), 1, -1)
+    for point, radius in dots.items():
+        cv2.circle(covered, (round(point.real), round(point.imag)), round(radius + margin), 1, -1)
     around = np.zeros_like(covered)
     hull = [hull_of(lines).astype(np.int32)]
     cv2.fillPoly(around, hull, 1)

@@ -132,9 +132,10 @@ def _names(words: list[_Word], doubts: Doubts) -> list[_Word]:
                 doubts.add("the 1 at {} is taken as the name of a point", word.mark.centre)
         elif word.points and (_COULD_BE_NAME.fullmatch(word.text) or word.certainty < _SURE):
             taken = {other.points[0] for other in sure}
-            is_name = word.text != "1" and not taken.issuperset(word.points)
+            rare = word.text in tuple("LCDM")  # as a number
+            is_name = rare or (word.text != "1" and not taken.issuperset(word.points))
             names += [word] * (is_name or not word.inside)
-            if word.inside and word.text not in ("1", *("LCDM" * is_name)):
+            if word.inside and word.text != "1" and not rare:
                 meaning = "the name of a point, not a number" if is_name else "a number, not a name"
                 doubts.add(f"the sign at {{}} is taken as {meaning}", word.mark.centre)
     return names

@@ -25,7 +25,11 @@ import onnxruntime
 _MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 _HEIGHT = 48
 _VIEWS = ((32, 1.0), (26, 1.25))  # the word's height, and how much it is widened
-_FLAG = 0.2, 0.4  # flags in this range could belong to 11 or to II
+_LOPSIDED = (
+    0.055,
+    0.09,
+    0.125,
+)  # clearly II, the border, and clearly 11; 111 is rare, and needs more
 _NUMERIC = re.compile(r"[-+./\dI]+")
 _LETTERS = string.digits + string.ascii_letters + "-+./,'?="
 _SAME_SHAPE = str.maketrans(
@@ -65,8 +69,9 @@ def read_word(image: Floats) -> Reading:
         return Reading("I" * bars.stems, 1.0)
     first, second = sorted((_read(image, *view) for view in _VIEWS), key=lambda r: -r.certainty)
     if bars and re.fullmatch("[1I]+" if bars.stems == 1 else "[1IMm]*", first.text):
-        clear = bars.stems == 1 or not _FLAG[0] < bars.flag < _FLAG[1]
-        return Reading(("1" if bars.flag > sum(_FLAG) / 2 else "I") * bars.stems, 0.5 + clear / 2)
+        ones = bars.lopsided > _LOPSIDED[1] * max(1, bars.stems - 1)
+        unsure = bars.stems > 1 and _LOPSIDED[0] < bars.lopsided < _LOPSIDED[2] * (bars.stems - 1)
+        return Reading(("1" if ones else "I") * bars.stems, 0.5 if unsure else 1.0)
     if re.fullmatch("[1I]{2,}", first.text):
         return Reading(first.text, 0.5)
     if first.text == second.text:

@@ -7,18 +7,17 @@ import cv2
 import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
+from flipwise.solver.figures.boxes import Grid
 from flipwise.solver.figures.model import Number, Picture, Sketch
 from flipwise.solver.figures.vision.doubts import Doubts
 from flipwise.solver.figures.vision.image import Copy, working_copy
-from flipwise.solver.figures.vision.ink import line_ink
+from flipwise.solver.figures.vision.ink import dot_radii, line_ink
 from flipwise.solver.figures.vision.junctions import plan_of
 from flipwise.solver.figures.vision.lines import find_lines
 from flipwise.solver.figures.vision.marks import find_marks
 from flipwise.solver.figures.vision.numbers import read_numbers
 from flipwise.solver.figures.vision.strokes import clear_strokes, faint_strokes
 from flipwise.solver.figures.vision.trace import Stroke
-
-_LEAST_TOLERANCE = 0.05  # pixels; it covers the rounding of the coordinates
 
 
 def read(content: bytes, deadline: Deadline) -> Sketch:
@@ -53,16 +52,19 @@ def _sketch(copy: Copy, deadline: Deadline) -> Sketch:
         lines.append(line)
     _check_borders(lines, copy, doubts)
     plan = plan_of(lines, pixel, doubts, deadline)
-    marks = find_marks(colours, ink, pixel, lines, frame, ruling, plan.points, deadline)
+    dots = dot_radii(ink, plan.points)
+    _check_dots(dots, doubts)
+    marks = find_marks(colours, ink, pixel, lines, frame, ruling, dots, deadline)
     numbers = read_numbers(marks, lines, plan.points, pixel, doubts, deadline)
     numbers.sort(key=lambda number: (number[0].imag, number[0].real))
-    error = plan.error * copy.size[0] / colours.shape[1]
+    # The tolerance lets a line be added by hand, in whole pixels. No gap that narrow is left open.
+    tolerance = max(pixel, 4 * plan.error) * copy.size[0] / colours.shape[1]
     return Sketch(
         [(*copy.in_picture(start, 2), *copy.in_picture(end, 2)) for start, end in plan.segments],
         [Number(*copy.in_picture(at, 1), value) for at, value in numbers],
         y_down=True,
         warnings=doubts.warnings(),
-        tolerance=round(_LEAST_TOLERANCE + 4 * error, 2),
+        tolerance=round(tolerance, 1),
         picture=Picture(*copy.size, copy.jpeg()),
     )
 
@@ -76,3 +78,12 @@ def _check_borders(lines: list[Stroke], copy: Copy, doubts: Doubts) -> None:
         for end in (line.start, line.end):
             if min(end.real, end.imag, width - 1 - end.real, height - 1 - end.imag) < 1.5:
                 doubts.add("a line runs off the picture at {}, where more may be missing", end)
+
+
+def _check_dots(dots: dict[complex, float], doubts: Doubts) -> None:
+    points = list(dots)
+    boxes = [(p.real - r, p.imag - r, p.real + r, p.imag + r) for p, r in dots.items()]
+    for index, earlier in Grid(boxes).overlaps():
+        point = points[index]
+        if any(abs(point - points[i]) < dots[point] + dots[points[i]] for i in earlier):
+            doubts.add("the ink of two points runs together at {}, and they are kept apart", point)
