@@ -43,9 +43,18 @@ def read_input(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> byt
 
 
 @contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Name the file in any failure to write it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {quote(os.fspath(path), 200)}: {error.strerror}") from None
+
+
+@contextmanager
 def atomic_output(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """A text stream that replaces `path` only once it is complete."""
-    try:
+    with writing(path):
         if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe
             with open(path, "w", encoding="utf-8", newline="\n") as stream:
                 yield stream
@@ -63,8 +72,6 @@ def atomic_output(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         finally:
             with suppress(OSError):
                 draft.unlink()
-    except OSError as error:
-        raise InputError(f"cannot write {quote(os.fspath(path), 200)}: {error.strerror}") from None
 
 
 def write_atomic(path: str | os.PathLike[str], content: str | bytes) -> None:

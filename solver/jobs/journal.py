@@ -8,12 +8,12 @@ import json
 import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.files import check_writable
+from flipwise.solver.common.files import check_writable, writing
 
 MAX_RECORD_BYTES = 256 * 2**20
 
@@ -28,7 +28,7 @@ class Journal:
     """Read `records()` to the end, look at `torn`, then `append`. One writer at a time."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.name = quote(os.fspath(path), 200)
+        self._path, self.name = path, quote(os.fspath(path), 200)
         self.torn = b""
         self._whole = 0  # bytes in whole records
         self._synced = time.monotonic()
@@ -39,7 +39,7 @@ class Journal:
 
         file = Path(path).resolve()
         lock = file.with_name(f".{file.name[:200]}.lock")
-        with self._writing(), ExitStack() as held:
+        with writing(self._path), ExitStack() as held:
             try:
                 held.enter_context(FileLock(lock, timeout=0))  # it ends with this process
             except Timeout:
@@ -58,10 +58,9 @@ class Journal:
                 self.torn = line
                 return
             self._whole += len(line)
-            try:
+            record = None
+            with suppress(ValueError, RecursionError):
                 record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
             yield record if isinstance(record, dict) else {}
 
     def drop_torn(self, opening: dict[str, Any]) -> bool:
@@ -70,13 +69,13 @@ class Journal:
         if not (found.startswith(ours) or ours.startswith(found)):
             return False
         if self.torn:
-            with self._writing():
+            with writing(self._path):
                 self._file.truncate(self._whole)
             self.torn = b""
         return True
 
     def append(self, record: dict[str, Any]) -> None:
-        with self._writing():
+        with writing(self._path):
             self._file.write(json.dumps(record).encode() + b"\n")
             self._file.flush()
             if time.monotonic() > self._synced + _SYNC_SECONDS:
@@ -86,10 +85,3 @@ class Journal:
     def close(self) -> None:
         with suppress(OSError), self._held:  # append() has reported any failure to write
             os.fsync(self._file.fileno())
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise InputError(f"cannot write {self.name}: {error.strerror}") from None

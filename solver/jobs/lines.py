@@ -30,7 +30,6 @@ _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zX", b"\x28\xb5\x2f\xfd")
 class Line:
     number: int  # from 1, as an editor counts
     text: str
-    too_long: bool = False
 
     @property
     def digest(self) -> str:
@@ -59,7 +58,7 @@ class Line:
 
     def _value(self) -> object:
         where = f"line {self.number}"
-        if self.too_long:
+        if len(self.text) >= MAX_LINE_LENGTH:
             raise InputError(f"{where} is longer than the limit of {MAX_LINE_LENGTH >> 20} MiB")
         if self.text in ("{", "[", "}", "]"):
             raise InputError(f"{where} is a lone bracket: a batch has one whole puzzle a line")
@@ -79,17 +78,10 @@ def read_lines(
     chunks = iter(chunks)
     if (head := next(chunks, b"")).startswith(_ARCHIVES):
         raise InputError(f"{source} is compressed or a workbook: a batch is text, a puzzle a line")
-    for number, whole in enumerate(_split(decode_stream(chain([head], chunks), source)), 1):
-        text, too_long = whole[:MAX_LINE_LENGTH].strip(), len(whole) >= MAX_LINE_LENGTH
-        if too_long or (text and not text.startswith(_REMARKS)):
-            yield Line(number, text, too_long)
+    pieces = decode_stream(chain([head], chunks), source)
+    texts = (text.strip() for piece in pieces for text in piece.removesuffix("\n").split("\n"))
+    for number, text in enumerate(texts, 1):
+        if text and not text.startswith(_REMARKS):
+            yield Line(number, text)
         elif CELL_ERROR.match(text) or _DOUBTFUL_REMARK.match(text):
             warn(f"{source}, line {number} is skipped as a comment: {quote(text)}")
-
-
-def _split(pieces: Iterable[str]) -> Iterator[str]:
-    held = ""
-    for piece in pieces:
-        *whole, held = (held[:MAX_LINE_LENGTH] + piece).split("\n")
-        yield from whole
-    yield held

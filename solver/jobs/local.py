@@ -24,6 +24,7 @@ _START_SECONDS = 120.0
 _REMEMBERED_KEYS = 16
 _POLLS_A_WEIGHING = 5
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_log = logging.getLogger(__name__)
 
 
 def count_jobs(jobs: int | None) -> int:
@@ -132,13 +133,10 @@ class ProcessPool(ThreadPool):
                 self._replace_dead()
 
     def _replace_dead(self) -> None:
-        for worker in [
-            w for w in self._idle if w.exit_code is not None and not self._open.expired()
-        ]:
-            self._idle[self._hire()] = deque(maxlen=_REMEMBERED_KEYS)
-            del self._idle[worker]
-            self._replaced += 1
-            worker.close()
-            logging.getLogger(__name__).warning(
-                "replacing a worker (exit code %s)", worker.exit_code
-            )
+        for worker in [w for w in self._idle if w.exit_code is not None]:
+            if not self._open.expired():
+                _log.warning("replacing a worker that ended with code %s", worker.exit_code)
+                self._idle[self._hire()] = deque(maxlen=_REMEMBERED_KEYS)
+                del self._idle[worker]
+                self._replaced += 1
+                worker.close()

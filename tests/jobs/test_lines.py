@@ -39,10 +39,9 @@ def test_a_line_without_a_usable_id_has_its_number(text, name):
 def test_a_long_line_is_one_bad_line(length, monkeypatch):
     monkeypatch.setattr(lines, "MAX_LINE_LENGTH", 20)
     long, after = read(b"x" * length + b"\r\nnext\r\n")
-    assert (long.too_long, after) == (length >= 20, Line(2, "next"))
-    if long.too_long:
-        with pytest.raises(InputError, match="line 1 is longer than the limit"):
-            long.puzzle()
+    assert after == Line(2, "next")
+    with pytest.raises(InputError, match="1 is longer than the" if length >= 20 else "neither"):
+        long.puzzle()
 
 
 @pytest.mark.parametrize(
