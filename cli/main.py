@@ -48,4 +48,4 @@ def main() -> None:
             sys.excepthook(*sys.exc_info())
     with suppress(OSError):
         sys.stderr.flush()
-    os._exit(code)  # a thread may still be compiling a kernel, and nobody should wait for it
+    os._exit(code)  # a thread may be waiting on an idle pipe, and unloading the solvers is slow

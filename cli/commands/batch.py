@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from flipwise.cli.console import Exit, note, plural, progress_bar
-from flipwise.cli.options import JobsOption, SchedulerOption
+from flipwise.cli.options import JobsOption, SchedulerOption, SeedOption
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
-from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.common.errors import InputError
+from flipwise.solver.flips.model.choices import Engine, Rule
 
 EXAMPLE = "echo '?n=9&seed=42' | flipwise batch - --out results.jsonl"
 
@@ -34,6 +35,14 @@ def command(
         Rule | None,
         typer.Option(case_sensitive=False, help="For every line.  [default: each puzzle's own]"),
     ] = None,
+    parallel: Annotated[
+        bool, typer.Option("--parallel", help="Find the fewest steps of simultaneous flips.")
+    ] = False,
+    count: Annotated[bool, typer.Option("--count", help="Count the shortest sequences.")] = False,
+    engine: Annotated[
+        Engine, typer.Option(case_sensitive=False, help="What closes the gap between the bounds.")
+    ] = Engine.AUTO,
+    seed: SeedOption = 0,
     jobs: JobsOption = None,
     time_limit: Annotated[
         float, typer.Option("--time-limit", metavar="SECONDS", help="The limit for each puzzle.")
@@ -41,15 +50,20 @@ def command(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Solve a puzzle a line. After any stop, the same command resumes."""
+    from flipwise.solver.flips.model.parameters import Parameters
     from flipwise.solver.jobs.batch import run_batch
     from flipwise.solver.jobs.rows import Options
 
+    # Rows are final, so options that would fail every line must not reach the first.
+    Parameters(engine, seed)
+    if parallel and (count or rule not in (None, Rule.FREE)):
+        raise InputError("--parallel is for the free rule, and does not go with --count")
     try:
         with progress_bar("Batch") as draw:
             summary = run_batch(
                 source,
                 out,
-                Options(rule, time_limit),
+                Options(rule, time_limit, parallel, count, engine, seed),
                 jobs=jobs,
                 scheduler=scheduler,
                 progress=draw,
@@ -60,7 +74,7 @@ def command(
         raise
     found = [(summary.outcomes[k], *how) for k, how in _OUTCOMES.items() if summary.outcomes[k]]
     earlier = f" ({summary.resumed:,} from an earlier run)" if summary.resumed else ""
-    parts = ", ".join(f"{count:,} {words}" for count, words, _ in reversed(found))
+    parts = ", ".join(f"{rows:,} {words}" for rows, words, _ in reversed(found))
     print(f"{plural(summary.outcomes.total(), 'row')} in {out}{earlier}: {parts}.")
     if summary.first_warning:
         note(f"warning: {plural(summary.warned, 'row')} with warnings. {summary.first_warning}")

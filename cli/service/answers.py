@@ -72,6 +72,14 @@ class Puzzle(Answer):
     keep: Maybe[list[Edge]]
 
 
+class Rotation(BaseModel):
+    """What a flip does, where the puzzle was given as trees."""
+
+    direction: Literal["left", "right"]
+    leaves: tuple[str, str]
+    tree: str | None
+
+
 class Solution(Answer):
     rule: Rule
     n: int
@@ -81,6 +89,9 @@ class Solution(Answer):
     flips: list[Flip]
     signs: list[Sign] | None
     colouring: list[Colour] | None
+    steps: Maybe[list[list[Flip]]] = Field(description="With `parallel`; the length counts these.")
+    count: Maybe[int | None] = Field(description="Null where counting was not finished.")
+    rotations: Maybe[list[Rotation]]
     statistics: dict[str, JsonValue] = Field(description="For reading; its keys may change.")
 
 
@@ -122,6 +133,7 @@ class Hint(Answer):
     remaining: int
     lower_bound: int
     flips: list[HintedFlip]
+    rotations: Maybe[list[Rotation]]
     nudge: Maybe[Nudge]
     ranking: Maybe[list[RankedFlip]]
     review: Maybe[list[ReviewedFlip]]

@@ -12,6 +12,7 @@ from flipwise.cli.service.settings import MIB
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.flips.model.choices import Rule, choose
+from flipwise.solver.flips.model.parameters import Parameters
 
 _WARM_UP_SECONDS = 3.0
 
@@ -44,10 +45,20 @@ def _read(request: requests.ReadRequest, deadline: Deadline) -> Iterator[object]
 
 
 def _solve(request: requests.SolveRequest, deadline: Deadline) -> Iterator[object]:
-    puzzle = _puzzle(request)
-    yield solver.solve(
-        puzzle, rule=puzzle.rule_for(request.rule), engine=request.engine, time_limit=deadline
-    ).to_json()
+    solution = solver.solve(
+        _puzzle(request),
+        **request.model_dump(include={"rule", "engine", "parallel", "seed"}),
+        count=request.count and not request.all,
+        time_limit=deadline,
+    )
+    if not request.all:
+        yield solution.to_json()
+        return
+    from flipwise.solver.flips.count import ShortestWays
+
+    for each in ShortestWays(solution, Parameters(seed=request.seed), deadline).solutions():
+        deadline.check()
+        yield each.to_json()
 
 
 def _hint(request: requests.HintRequest, deadline: Deadline) -> Iterator[object]:
@@ -60,6 +71,7 @@ def _hint(request: requests.HintRequest, deadline: Deadline) -> Iterator[object]
         nudge=request.nudge,
         rank=request.rank,
         review=request.review,
+        seed=request.seed,
         time_limit=deadline,
     ).to_json()
 

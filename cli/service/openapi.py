@@ -21,7 +21,7 @@ _ANSWERS: dict[str, object] = {
     "correspond": answers.Correspondence | answers.GraphCorrespondence,
     "triangles": answers.Triangles,
 }
-_SEVERAL = {"generate", "colour"}
+_SEVERAL = {"solve", "generate", "colour"}
 _ERRORS = {
     400: "Bad input, with the command line's message.",
     403: "A browser sent the request for another site's page.",

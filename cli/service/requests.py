@@ -116,6 +116,18 @@ class SolveRequest(PuzzleRequest):
         default=None, description="maze, signed or free; else the puzzle's own."
     )
     engine: str = Field(default="auto", description="auto, sat, cp or search.")
+    parallel: bool = Field(
+        default=False, description="Find the fewest steps of simultaneous flips."
+    )
+    count: bool = Field(default=False, description="Count the shortest sequences.")
+    all: bool = Field(default=False, description="Give every shortest sequence, one a line.")
+    seed: int = 0
+
+    @model_validator(mode="after")
+    def _single_flips(self) -> Self:
+        if self.all and self.parallel:
+            raise ValueError("'all' lists sequences of single flips: leave out 'parallel'")
+        return self
 
 
 class HintRequest(PuzzleRequest):
@@ -126,6 +138,7 @@ class HintRequest(PuzzleRequest):
     nudge: bool = Field(default=False, description="Say only where to look.")
     rank: bool = Field(default=False, description="Give every permitted move its distance.")
     review: bool = Field(default=False, description="Say how many flips each move wasted.")
+    seed: int = 0
 
 
 class VerifyRequest(PuzzleRequest):

@@ -90,8 +90,3 @@ def check_writable(path: str | os.PathLike[str] | None) -> None:
         raise InputError(f"cannot write {name}: its folder does not exist")
     if not os.access(path if os.path.exists(path) else folder, os.W_OK):
         raise InputError(f"cannot write {name}: permission denied")
-
-
-def cache_folder() -> Path:
-    """Where flipwise keeps what it could work out again. It may not exist yet."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "flipwise"

@@ -1,10 +1,10 @@
 """From a line of a batch to its row of results."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, Unwinnable
-from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.choices import Engine, Rule
 from flipwise.solver.jobs.lines import Line
 
 FORMAT_VERSION = 1
@@ -18,6 +18,15 @@ class Options:
 
     rule: Rule | None = None
     time_limit: float | None = DEFAULT_TIME_LIMIT
+    parallel: bool = False
+    count: bool = False
+    engine: Engine = Engine.AUTO
+    seed: int = 0
+
+    @property
+    def asked(self) -> list[str]:
+        """The options, beside the rule, that change what a row says."""
+        return ["parallel"] * self.parallel + ["count"] * self.count
 
 
 def opening(line: Line) -> Row:
@@ -28,12 +37,15 @@ def opening(line: Line) -> Row:
 
 def head(line: Line, options: Options, own_rule: Rule = Rule.MAZE) -> Row:
     """And those by which a resumed run knows, without reading the puzzle, what was asked."""
-    row = opening(line) | {"rule": str(options.rule or own_rule)}
-    return row | ({} if own_rule is Rule.MAZE else {"own_rule": str(own_rule)})
+    unusual: Row = {"own_rule": own_rule is not Rule.MAZE and own_rule, "asked": options.asked}
+    kept = {key: value for key, value in unusual.items() if value}
+    return opening(line) | {"rule": options.rule or own_rule} | kept
 
 
 def mismatch(row: Row, options: Options) -> str | None:
     """Why this row does not answer what is asked now."""
+    if row.get("asked", []) != options.asked:
+        return "was solved with another choice of --parallel or --count"
     rule = options.rule or row.get("own_rule", Rule.MAZE)
     return None if row["rule"] == rule else f"is under the {row['rule']} rule, not {rule}"
 
@@ -56,11 +68,11 @@ def solve_line(options: Options, line: Line, deadline: Deadline) -> Row:
     row = head(line, options)
     try:
         puzzle = line.puzzle()
-        row = head(line, options, puzzle.rule_for())
-        limit = deadline.within(options.time_limit)
-        rule = puzzle.rule_for(options.rule)
+        own_rule = puzzle.rule or puzzle.rule_for(Rule.FREE if options.parallel else None)
+        row = head(line, options, own_rule)
         row |= {"warnings": list(puzzle.warnings)} if puzzle.warnings else {}
-        return row | solve(puzzle, rule=rule, time_limit=limit, threads=1).to_json()
+        arguments = asdict(options) | {"time_limit": deadline.within(options.time_limit)}
+        return row | solve(puzzle, **arguments, threads=1).to_json()
     except Unwinnable as verdict:
         return row | verdict.to_json()
     except Exception as error:  # whatever one line does, the rest go on

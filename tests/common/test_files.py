@@ -5,7 +5,6 @@ import pytest
 from flipwise.solver import InputError
 from flipwise.solver.common.files import (
     atomic_output,
-    cache_folder,
     check_writable,
     read_input,
     write_atomic,
@@ -56,10 +55,3 @@ def test_a_pipe_is_written_to_not_replaced(tmp_path):
 def test_what_cannot_be_written(tmp_path, name, attempt):
     with pytest.raises(InputError, match="cannot write"):
         attempt(tmp_path / name)
-
-
-def test_the_cache_folder(monkeypatch, tmp_path, tmp_path_factory):
-    assert cache_folder().is_relative_to(tmp_path_factory.getbasetemp())
-    monkeypatch.setenv("XDG_CACHE_HOME", "")
-    monkeypatch.setenv("HOME", str(tmp_path))
-    assert cache_folder() == tmp_path / ".cache" / "flipwise"

@@ -83,6 +83,18 @@ def test_a_lines_own_rule_holds_unless_another_is_asked_for(cli, out, in_threads
     assert "line 2 is under the maze rule, not free" in run().err
 
 
+def test_steps_and_counts_are_not_mixed_with_other_rows(cli, out, in_threads):
+    def run(*options):
+        return cli("batch", "-", "--out", out, *options, stdin="?n=9&seed=42")
+
+    assert run("--count").code == 0 and load(out)[0]["count"] == 138
+    assert "another choice of --parallel or --count" in run().err
+    out.unlink()
+    assert run("--parallel").code == 0 and "1 from an earlier run" in run("--parallel").out
+    assert verify("?n=9&seed=42", load(out)[0]).parallel
+    assert "another choice" in run("--rule=free").err
+
+
 def test_what_may_have_been_meant_is_warned_of(cli, out, in_threads):
     text = '#REF!\n//maze.example/?n=7&seed=1\n{"n": 7, "seed": 42, "move": "1-4"}\n?n=7&seed=1'
     result = cli("batch", "-", "--out", out, stdin=text)
@@ -163,6 +175,8 @@ def test_bad_requests(cli, out, tmp_path):
         ((mine, "--out", "-"), "ordinary file"),
         ((mine, "--out", out, "--jobs", 0), "number of jobs"),
         ((mine, "--out", out, "--time-limit", -1), "time limit"),
+        ((mine, "--out", out, "--seed", -1), "seed"),
+        ((mine, "--out", out, "--parallel", "--rule", "maze"), "free rule"),
         ((tmp_path / "absent", "--out", out), "cannot read"),
         (("-", "--out", out), "holds no puzzles"),
     ]:

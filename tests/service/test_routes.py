@@ -30,6 +30,10 @@ INSTANCE = {
     "points_y": [0, 0, 2, 2],
     "triangulations": [[[0, 2]], [[0, 2]], [[1, 3]]],
 }
+TREES = {"start": "((a,b),(c,d));", "target": "(a,(b,(c,d)));"}
+SQUARE = {"n": 4, "start": [[0, 2]], "target": [[1, 3]]}
+SIGNED = SQUARE | {"signs": [{"triangle": t, "sign": 1} for t in ([0, 1, 2], [0, 2, 3])]}
+LOST = SQUARE | {"keep": [[0, 2]]}
 CROSSING = {"n": 5, "start": [[0, 2], [1, 3]], "target": [[0, 2], [0, 3]]}
 
 
@@ -44,6 +48,17 @@ def lines(text):
     [
         ("solve", {"puzzle": LINK}, [LINK], ""),
         ("solve", {"puzzle": LINK, "rule": "FREE", "time_limit": 50}, [LINK, "--rule=free"], ""),
+        ("solve", {"puzzle": LINK, "count": True, "seed": 3}, [LINK, "--count", "--seed=3"], ""),
+        ("solve", {"puzzle": LINK, "all": True}, [LINK, "--all"], ""),
+        (
+            "solve",
+            {"puzzle": json.dumps(INSTANCE), "pair": [1, 2], "parallel": True},
+            ["-", "--pair", 1, 2, "--parallel"],
+            json.dumps(INSTANCE),
+        ),
+        *(("solve", {"puzzle": puzzle}, ["-"], json.dumps(puzzle)) for puzzle in (TREES, SIGNED)),
+        *((route, {"puzzle": LOST}, ["-"], json.dumps(LOST)) for route in ("solve", "hint")),
+        ("hint", {"puzzle": TREES}, ["-"], json.dumps(TREES)),
         ("hint", {"puzzle": LINK, "moves": [[1, 4]]}, [LINK, "--moves=1-4"], ""),
         ("hint", {"puzzle": "?n=7&seed=1", "nudge": True}, ["?n=7&seed=1", "--nudge"], ""),
         (
