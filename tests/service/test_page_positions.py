@@ -215,7 +215,7 @@ def test_the_bookmarklet_brings_the_game_in_progress(visit, other_site, tmp_path
     (tmp_path / "index.html").write_text(f'<!doctype html><a href="{bookmark}">Bookmark</a>')
     page.goto(other_site)
     alerts = []
-    page.on("dialog", lambda dialog: (alerts.append(dialog.message), dialog.dismiss()))
+    page.once("dialog", lambda dialog: (alerts.append(dialog.message), dialog.dismiss()))
     with page.expect_event("dialog"):
         page.click("a")
     assert "found no game" in alerts[0]
