@@ -42,7 +42,7 @@ export function whyRed(position, slot, keys) {
 /** How far the win is, by a reply of /v1/hint. */
 export function distanceToWin({ status, remaining, lower_bound }) {
   return status === "optimal"
-    ? `The shortest win from here takes ${plural(remaining, "flip")}.`
+    ? `At best, ${plural(remaining, "flip")} to go.`
     : `The best win found takes ${plural(remaining, "flip")}; none takes under ${lower_bound}.`;
 }
 
