@@ -1,57 +1,101 @@
 """The question that the SAT and CP encodings share: is there a sequence of at most K flips?
 
-Both tighten it in three ways, none of which loses a shortest sequence.
+It is put in edges and triangles, so the points need not be convex. A *diagonal* is any edge that is
+not on the boundary. The encodings with steps tighten it in four ways, which together keep at least
+one shortest sequence.
 
-- Slack filter. `arcs` holds only the flips whose slack fits into `budget`.
+- Slack. The slacks of a sequence's flips add up to at most `budget`, so `arcs` need hold only the
+  flips whose slack fits. `horizon_arcs.py` chooses them.
 - Detour count. Each missing target diagonal takes a flip, so at most `K - missing` diagonals
   outside start and target ever appear.
-- Order. A flip is not undone at once. Two flips in a row that share no triangle commute under
-  every rule, so the one that removes the smaller diagonal comes first.
+- Earliest steps. A flip is offered only at steps where its quadrilateral can exist.
+- Order. Flips that share no triangle commute under every rule, so they are held to one order: the
+  one that removes the smaller diagonal comes first. No flip is simply undone.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 Pair = tuple[int, int]
+Triangle = tuple[int, ...]
 
 
 class Arc(NamedTuple):
-    """A flip that a sequence may use, and what it loses against the potential."""
+    """A flip, and by how much it falls short of the potential's best."""
 
     remove: Pair
     add: Pair
     slack: int = 0
 
-    def sides(self, n: int) -> Iterator[Pair]:
-        """The sides of its quadrilateral that are diagonals of the polygon."""
-        for u in self.remove:
-            for v in self.add:
-                if 1 < abs(u - v) < n - 1:
-                    yield min(u, v), max(u, v)
+    def takes(self) -> list[Triangle]:
+        return [tuple(sorted((*self.remove, apex))) for apex in self.add]
+
+    def gives(self) -> list[Triangle]:
+        return [tuple(sorted((*self.add, apex))) for apex in self.remove]
 
 
 @dataclass(frozen=True)
 class Horizon:
-    """`rule` is free (any arc), signed (one colouring permits them all) or maze."""
+    """`rule` is "free", "signed" or "maze"."""
 
     n: int
     start: frozenset[Pair]
     target: frozenset[Pair]
-    steps: int
-    arcs: list[Arc]
-    budget: int = 0
+    first: Sequence[Triangle]  # the triangles of `start`
+    last: Sequence[Triangle]  # and of `target`
+    _: KW_ONLY
     rule: str = "free"
-    wild: frozenset[Pair] = frozenset()  # diagonals of `start` that are neither green nor red
-    red: frozenset[Pair] = frozenset()
-    white: frozenset[Pair] = frozenset()  # under the maze rule, those that are always wild
+    red: frozenset[Pair] = frozenset()  # maze rule
+    white: frozenset[Pair] = frozenset()  # maze rule: the diagonals that may always flip
+    same: frozenset[Pair] = frozenset()  # signed rule: vertices that must have one colour
+    differ: frozenset[Pair] = frozenset()  # and those that must not, though no edge joins them
+    steps: int = 0
+    arcs: Sequence[Arc] = ()
+    budget: int = 0
+    scale: int = 1  # what one more step adds to `budget`
 
+    @cached_property
+    def boundary(self) -> frozenset[Pair]:
+        edges = {edge for triangle in self.first for edge in combinations(triangle, 2)}
+        return frozenset(edges - self.start)
+
+    @cached_property
     def diagonals(self) -> list[Pair]:
-        ends = {diagonal for arc in self.arcs for diagonal in arc[:2]}
-        return sorted(self.start | self.target | ends)
+        met = {edge for arc in self.arcs for edge in (arc.remove, arc.add, *self.sides(arc))}
+        return sorted(self.start | self.target | met)
 
+    @property
+    def size(self) -> int:
+        """About how many flips and diagonals a model with steps has variables for."""
+        return (len(self.arcs) + len(self.start)) * self.steps
+
+    @property
     def detours(self) -> int:
         return self.steps - len(self.target - self.start)
+
+    def sides(self, arc: Arc) -> list[Pair]:
+        """The sides of its quadrilateral that are diagonals."""
+        sides = ((u, v) if u < v else (v, u) for u in arc.remove for v in arc.add)
+        return [side for side in sides if side not in self.boundary]
+
+    def in_order(self, arcs: Iterable[Arc]) -> tuple[list[Arc], list[Arc]]:
+        """Play arcs as their triangles appear: those played, and those left waiting.
+
+        None are left once the target is reached.
+        """
+        board, last = set(self.first), set(self.last)
+        played, waiting = [], {at: (arc, set(arc.takes())) for at, arc in enumerate(arcs)}
+        while board != last:
+            at = next((at for at, (_, takes) in waiting.items() if takes <= board), None)
+            if at is None:
+                return played, [arc for arc, _ in waiting.values()]
+            arc, takes = waiting.pop(at)
+            board ^= takes.union(arc.gives())
+            played.append(arc)
+        return played, []
 
     def arcs_by_step(self) -> Iterator[list[int]]:
         """For each step, the arcs whose quadrilateral can be there by then, and gone in time."""
@@ -61,22 +105,11 @@ class Horizon:
 
     def _earliest(self, first: frozenset[Pair], end: int) -> list[int]:
         when = [self.steps] * len(self.arcs)
-        waiting = {i: {arc[end], *arc.sides(self.n)} for i, arc in enumerate(self.arcs)}
+        waiting = {i: {arc[end], *self.sides(arc)} for i, arc in enumerate(self.arcs)}
         seen: set[object] = set(first)
         for t in range(self.steps):
             for i in [i for i, needs in waiting.items() if needs <= seen]:
+                del waiting[i]
                 when[i] = t
                 seen.add(self.arcs[i][1 - end])
-                del waiting[i]
         return when
-
-    def apexes(self, diagonal: Pair) -> list[int]:
-        """The other two corners of the quadrilateral around a diagonal of `start`."""
-        return [
-            v
-            for v in range(self.n)
-            if all(
-                abs(u - v) in (1, self.n - 1) or (min(u, v), max(u, v)) in self.start
-                for u in diagonal
-            )
-        ]

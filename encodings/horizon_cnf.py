@@ -6,59 +6,79 @@ Variables, for a step `t` and a diagonal `e`:
   remove(t, e), add(t, e), beside(t, e)
                  step t takes e away, puts it in, or flips a quadrilateral that has it as a side
   past(t, e)     step t removes e or a later diagonal: a ladder that allows one flip a step
-  used(e)        e is ever on the board
+  used(e)        e is on the board after some step
   colour(v, c)   signed rule: vertex v has colour c
   red(t, e)      maze rule: e is red after t steps
+  late(t, e)     to remove e at step t would undo a flip, or be out of order
+  count(i, j)    at least j of the first i + 1 diagonals outside start and target are used
 
 Clauses: the board begins as the start and ends as the target. A flip needs its diagonal and its
 four sides, and nothing changes without a flip. Signed: the ends of every used diagonal differ in
 colour. Maze: a red diagonal is not removed, and `red` toggles exactly when `beside` holds, so a new
-diagonal is green; white diagonals have no `red`. `horizon.py` gives the tightening.
+diagonal is green; white diagonals have no `red`; no flip follows the win.
 
-Certificates name variables by number, so a change to this formula needs a new certificate format.
+`horizon.py` gives the tightening. A *plain* formula has none, and has exactly one model for each
+sequence, or under the signed rule for each sequence and colouring.
+
+Certificates name variables by number. A proof stays a proof when clauses are added, so the formula
+may grow at its end, but what comes before must not change.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from pysat.formula import IDPool
-
 from flipwise.encodings.horizon import Arc, Horizon, Pair
+from flipwise.encodings.horizon_formula import Clause, Formula
 from flipwise.encodings.vertex_colours import colouring_clauses
 
-Clause = list[int]
 
-
-class HorizonCnf:
-    def __init__(self, question: Horizon) -> None:
-        self.question = question
-        self.pool = IDPool()
-        self._diagonals = question.diagonals()
+class HorizonCnf(Formula):
+    def __init__(self, question: Horizon, plain: bool = False) -> None:
+        super().__init__(question)
+        self._plain = plain
+        self._diagonals = question.diagonals
+        self._extra = sorted({*self._diagonals} - question.start - question.target)
 
     def clauses(self) -> Iterator[Clause]:
         q = self.question
         for e in self._diagonals:
             for t, wanted in ((0, q.start), (q.steps, q.target)):
                 yield [self._id("has", t, e) * (1 if e in wanted else -1)]
-        sides = [list(arc.sides(q.n)) for arc in q.arcs]
-        for t, playable in enumerate(q.arcs_by_step()):
+        sides = [q.sides(arc) for arc in q.arcs]
+        offered = [[*range(len(q.arcs))]] * q.steps if self._plain else [*q.arcs_by_step()]
+        for t, playable in enumerate(offered):
             yield from self._flips(t, playable, sides)
             yield from self._board(t)
-            yield from self._order(t)
-        extra = [e for e in self._diagonals if e not in q.start and e not in q.target]
-        yield from self._at_most([self._id("used", e) for e in extra], q.detours())
+            yield from self._ladder(t)
+        if not self._plain:
+            yield from self._count([self._id("used", e) for e in self._extra], q.detours)
         if q.rule == "signed":
             yield from self._signed()
         elif q.rule == "maze":
             yield from self._maze()
+        for e in self._diagonals:
+            yield [-self._id("used", e), *(self._id("has", t + 1, e) for t in range(q.steps))]
+        if not self._plain:
+            yield from self._order()
+            yield from self._within_budget(
+                [(self._id("flip", t, i), q.arcs[i].slack) for i in playable]
+                for t, playable in enumerate(offered)
+            )
+
+    def at_most(self, steps: int) -> list[int]:
+        """Assumptions that shorten the horizon to `steps`, and its detours and budget with it."""
+        q, fewer = self.question, self.question.steps - steps
+        limits = (
+            ("past", steps, self._diagonals[0]),
+            ("count", len(self._extra) - 1, q.detours - fewer + 1),
+            ("spent", q.steps - 1, (q.budget - fewer * q.scale) // self._unit + 1),
+        )
+        return [-self._id(*name) for name in limits if name in self.pool.obj2id]
 
     def decode(self, model: Iterable[int]) -> list[Arc]:
         names = (self.pool.obj(literal) for literal in model if literal > 0)
         played = sorted(name[1:] for name in names if name and name[0] == "flip")
         return [self.question.arcs[i] for _, i in played]
-
-    def _id(self, *name: object) -> int:
-        return int(self.pool.id(name))
 
     def _flips(self, t: int, playable: list[int], sides: list[list[Pair]]) -> Iterator[Clause]:
         kinds = ("remove", "add", "beside")
@@ -80,7 +100,7 @@ class HorizonCnf:
             yield from ([-beside, now], [-beside, then], [-now, then, remove], [now, -then, add])
             yield [-then, self._id("used", e)]
 
-    def _order(self, t: int) -> Iterator[Clause]:
+    def _ladder(self, t: int) -> Iterator[Clause]:
         follows = t + 1 < self.question.steps
         later: list[int] = []
         for e in reversed(self._diagonals):
@@ -88,7 +108,7 @@ class HorizonCnf:
             yield from ([-remove, past], [-past, remove, *later])
             if later:
                 yield from ([-later[0], past], [-later[0], -remove])
-            if follows:
+            if follows and not self._plain:
                 next_remove = self._id("remove", t + 1, e)
                 yield [-next_remove, -self._id("add", t, e)]
                 if later:
@@ -97,7 +117,18 @@ class HorizonCnf:
         if follows and later:
             yield [-self._id("past", t + 1, self._diagonals[0]), later[0]]
 
-    def _at_most(self, literals: list[int], most: int) -> Iterator[Clause]:
+    def _order(self) -> Iterator[Clause]:
+        """A diagonal that was passed over for a later one waits until its quadrilateral changes."""
+        for t in range(self.question.steps - 1):
+            for k, e in enumerate(self._diagonals):
+                late, beside = self._id("late", t + 1, e), self._id("beside", t, e)
+                yield from ([-late, -self._id("remove", t + 1, e)], [-self._id("add", t, e), late])
+                if t:
+                    yield [-self._id("late", t, e), beside, late]
+                for later in self._diagonals[k + 1 : k + 2]:
+                    yield [-self._id("past", t, later), beside, late]
+
+    def _count(self, literals: list[int], most: int) -> Iterator[Clause]:
         """Sinz's counter, written out so that its numbering never varies with a library."""
         if most < 0:
             yield from ([self._id("count", 0, 0)], [-self._id("count", 0, 0)])
@@ -111,10 +142,7 @@ class HorizonCnf:
 
     def _signed(self) -> Iterator[Clause]:
         q = self.question
-        apexes = {e: q.apexes(e) for e in sorted(q.start - q.wild)}
-        differ = [*sorted(q.start), *((a, b) for e, (a, b) in apexes.items() if e not in q.red)]
-        same = [(a, b) for e, (a, b) in apexes.items() if e in q.red]
-        yield from colouring_clauses(q.n, differ, same, self.pool)
+        yield from colouring_clauses(q.n, sorted(q.start | q.differ), sorted(q.same), self.pool)
         for e in self._diagonals:
             for c in range(4):
                 yield [-self._id("used", e), *(-self._id("colour", v, c) for v in e)]
@@ -131,3 +159,6 @@ class HorizonCnf:
                 yield [-now, -self._id("remove", t, e)]
                 yield from ([-beside, -now, -then], [-beside, now, then])
                 yield from ([beside, -now, then], [beside, now, -then])
+        for t in range(q.steps if q.target else 0):
+            won = (self._id("has", t, e) for e in sorted(q.target))
+            yield [-self._id("past", t, self._diagonals[0]), *(-has for has in won)]

@@ -10,24 +10,16 @@ with no solution then proves nothing.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
-from flipwise.encodings.horizon import Arc, Horizon, Pair
-
-Triangle = tuple[int, ...]
+from flipwise.encodings.horizon import Arc, Horizon, Triangle
 
 
 class FlowModel:
-    def __init__(
-        self,
-        question: Horizon,
-        first: Iterable[Triangle],
-        last: Iterable[Triangle],
-        orderly: bool,
-    ) -> None:
-        """`first` and `last` are the triangles of start and target."""
+    def __init__(self, question: Horizon, orderly: bool) -> None:
+        first, last = question.first, question.last
         self.model = model = CpModel()
         self._arcs, steps, budget = question.arcs, question.steps, question.budget
         self._plays = [model.new_int_var(0, 1 if orderly else steps, "") for _ in self._arcs]
@@ -35,7 +27,7 @@ class FlowModel:
         taken: dict[Triangle, list[IntVar | int]] = defaultdict(list, {t: [1] for t in last})
         rank: dict[Triangle, IntVar] = defaultdict(lambda: model.new_int_var(0, steps, ""))
         for arc, plays in zip(self._arcs, self._plays, strict=True):
-            old, new = _halves(arc.remove, arc.add), _halves(arc.add, arc.remove)
+            old, new = arc.takes(), arc.gives()
             for before, after in zip(old, new, strict=True):
                 taken[before].append(plays)
                 given[after].append(plays)
@@ -53,7 +45,3 @@ class FlowModel:
         """The arcs played, in no particular order."""
         pairs = zip(self._arcs, self._plays, strict=True)
         return [arc for arc, plays in pairs for _ in range(value(plays))]
-
-
-def _halves(diagonal: Pair, apexes: Pair) -> list[Triangle]:
-    return [tuple(sorted((*diagonal, apex))) for apex in apexes]

@@ -1,44 +1,59 @@
-"""The CP engine: the horizon model, and integer flows, given to CP-SAT."""
+"""The CP engine: the integer flow and the model with steps, given to CP-SAT.
+
+OR-Tools takes most of a second to load, so that waits until a model is needed.
+"""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from ortools.sat.python import cp_model
-
-from flipwise.encodings.horizon import Arc, Horizon
-from flipwise.encodings.horizon_cp import HorizonModel
-from flipwise.encodings.integer_flow import FlowModel
-from flipwise.solver.common.cp_sat import run_cp_sat
+from flipwise.encodings.horizon import Horizon
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.errors import CheckFailed, OutOfTime
-from flipwise.solver.flips.model.puzzle import triangles
+from flipwise.solver.common.errors import CheckFailed
+from flipwise.solver.flips.engines.engine import Engine
+from flipwise.solver.flips.engines.horizons import Answers, Horizons
+from flipwise.solver.flips.model.parameters import Parameters
 
-MAX_FLIP_VARIABLES = 200_000
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, IntVar
 
 
-def sequence_within(question: Horizon, deadline: Deadline, threads: int) -> list[Arc] | None:
-    """A sequence within the horizon, or None if there is none."""
+def _without_steps(question: Horizon, parameters: Parameters, deadline: Deadline) -> Answers:
+    from flipwise.encodings.integer_flow import FlowModel
+
+    for orderly in (False, True):
+        flow = FlowModel(question, orderly)
+        if (value := _solve(flow.model, parameters, deadline)) is None:
+            yield None if orderly else question.steps
+            return
+        played, waiting = question.in_order(flow.decode(value))
+        yield None if waiting else played
+
+
+def _with_steps(
+    question: Horizon, least: int, parameters: Parameters, deadline: Deadline
+) -> Answers:
+    from flipwise.encodings.horizon_cp import HorizonModel
+
     encoding = HorizonModel(question, deadline.check)
-    value = _solve(encoding.model, deadline, num_workers=threads, cp_model_probing_level=0)
-    return None if value is None else encoding.decode(value)
-
-
-def flow_within(question: Horizon, deadline: Deadline, orderly: bool) -> list[Arc] | None:
-    """An integer flow within the horizon, or None if there is none."""
-    first, last = (triangles(question.n, side) for side in (question.start, question.target))
-    encoding = FlowModel(question, first, last, orderly)
-    value = _solve(encoding.model, deadline, num_workers=1, linearization_level=1)
-    return None if value is None else encoding.decode(value)
+    for steps in range(least, question.steps + 1):
+        value = _solve(encoding.at_most(steps), parameters, deadline)
+        yield steps if value is None else encoding.decode(value)
 
 
 def _solve(
-    model: cp_model.CpModel, deadline: Deadline, **parameters: int
-) -> Callable[[cp_model.IntVar], int] | None:
-    solver = cp_model.CpSolver()
-    for name, value in parameters.items():
-        setattr(solver.parameters, name, value)
-    status = run_cp_sat(solver, model, deadline)
-    if status == cp_model.MODEL_INVALID:
-        raise CheckFailed(f"CP-SAT refused a model: {model.validate()}")
-    if status == cp_model.UNKNOWN:
-        raise OutOfTime("no answer within the time limit")
-    return None if status == cp_model.INFEASIBLE else solver.value
+    model: "CpModel", parameters: Parameters, deadline: Deadline
+) -> "Callable[[IntVar], int] | None":
+    from ortools.sat.python.cp_model import INFEASIBLE, OPTIMAL, CpSolver
+
+    from flipwise.solver.common.cp_sat import run_cp_sat
+
+    solver = CpSolver()
+    solver.parameters.num_workers = parameters.threads
+    solver.parameters.random_seed = parameters.seed % 2**31
+    solver.parameters.cp_model_probing_level = 0
+    if (status := run_cp_sat(solver, model, deadline)) not in (OPTIMAL, INFEASIBLE):
+        raise CheckFailed(f"CP-SAT gave no verdict: {solver.solution_info()}")
+    return solver.value if status == OPTIMAL else None
+
+
+CP = Engine("cp", Horizons("cp", _without_steps, _with_steps))

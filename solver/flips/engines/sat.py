@@ -1,41 +1,59 @@
-"""The SAT engine: the horizon formula, given to CaDiCaL."""
+"""The SAT engine: the two horizon formulas, given to CaDiCaL."""
 
-from pysat.solvers import Cadical195
+from collections.abc import Generator, Sequence
 
-from flipwise.encodings.horizon import Arc, Horizon
+from flipwise.encodings.horizon import Horizon
 from flipwise.encodings.horizon_cnf import HorizonCnf
+from flipwise.encodings.horizon_flow import FlowCnf
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.common.isolate import call_isolated
+from flipwise.solver.common.sat import Sat
+from flipwise.solver.flips.engines.engine import Engine
+from flipwise.solver.flips.engines.horizons import Answers, Horizons
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.parameters import Parameters
 
-MAX_FLIP_VARIABLES = 400_000  # about 2.5 million clauses
-
-# A formula this small is first tried here, for as many conflicts as take a moment. Anything
-# longer goes to a process that can be killed, since CaDiCaL cannot be interrupted.
-_SMALL, _FEW_CONFLICTS = 10_000, 1000
-
-
-def sequence_within(question: Horizon, deadline: Deadline, threads: int) -> list[Arc] | None:
-    """A sequence within the horizon, or None if there is none."""
-    if len(question.arcs) * question.steps <= _SMALL:
-        decided, arcs = _decide(question, _FEW_CONFLICTS)
-        if decided:
-            return arcs
-    return call_isolated(deadline, _decide, question, -1)[1]
+_CONFLICTS_A_TURN = 1000
 
 
-def refutation(question: Horizon, deadline: Deadline) -> list[str] | None:
-    """The lines of a DRAT proof that no sequence is within the horizon; None if one is."""
-    return call_isolated(deadline, _refute, question)
+def _without_steps(question: Horizon, parameters: Parameters, deadline: Deadline) -> Answers:
+    """Each model that is no sequence is ruled out by a clause that every sequence satisfies."""
+    formula = FlowCnf(question)
+    with Sat(deadline, seed=parameters.seed) as sat:
+        sat.add(formula.clauses())
+        while (yield from _solve(sat, formula.no_repeats())):
+            played, waiting = question.in_order(formula.decode(sat.model))
+            if waiting:
+                sat.add([formula.against_cycle(waiting)])
+                yield None
+                continue
+            yield played
+            if len(played) <= question.steps:
+                return
+            sat.add([formula.against_excess(played)])
+        if not (yield from _solve(sat, [])):
+            yield question.steps
 
 
-def _decide(question: Horizon, conflicts: int) -> tuple[bool, list[Arc] | None]:
+def _with_steps(
+    question: Horizon, least: int, parameters: Parameters, deadline: Deadline
+) -> Answers:
     formula = HorizonCnf(question)
-    with Cadical195(bootstrap_with=formula.clauses()) as solver:
-        solver.conf_budget(conflicts)
-        verdict = solver.solve_limited()
-        return verdict is not None, formula.decode(solver.get_model()) if verdict else None
+    with Sat(deadline, seed=parameters.seed) as sat:
+        sat.add(formula.clauses())
+        for steps in range(least, question.steps + 1):
+            found = yield from _solve(sat, formula.at_most(steps))
+            yield formula.decode(sat.model) if found else steps
 
 
-def _refute(question: Horizon) -> list[str] | None:
-    with Cadical195(bootstrap_with=HorizonCnf(question).clauses(), with_proof=True) as solver:
-        return None if solver.solve() else [*solver.get_proof(), "0"]
+def _solve(sat: Sat, assumptions: Sequence[int]) -> Generator[None, None, bool]:
+    while (verdict := sat.solve(assumptions, _CONFLICTS_A_TURN)) is None:
+        yield None
+    return verdict
+
+
+SAT = Engine("sat", Horizons("sat", _without_steps, _with_steps))
+INTEGER_FLOW = Engine(
+    "integer flow",
+    Horizons("integer flow", _without_steps),
+    lambda problem: problem.rule is Rule.FREE and not problem.parallel,
+)

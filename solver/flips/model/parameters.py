@@ -57,6 +57,12 @@ class Parameters:
     listed_positions: int = 300_000  # in proving that there is no way
     counted_positions: int = 2_000_000  # on the shortest ways through one piece
 
+    # The horizon models
+    most_slack_flips: int = 4_000_000  # whose slack fits into a horizon's budget
+    most_reachable_flips: int = 200_000  # of those
+    most_flip_variables: int = 400_000  # in a model with steps: about 3 million clauses
+    horizons_a_model: int = 3
+
     def __post_init__(self) -> None:
         for name, least in (("threads", 1), ("seed", 0)):
             if type(value := getattr(self, name)) is not int or value < least:

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from flipwise.solver.flips.bounds.flow import FLOW
 from flipwise.solver.flips.bounds.regions import REGIONS
+from flipwise.solver.flips.engines.cp import CP
 from flipwise.solver.flips.engines.ears import ANNEAL
 from flipwise.solver.flips.engines.engine import Engine
 from flipwise.solver.flips.engines.exhaust import EXHAUST
 from flipwise.solver.flips.engines.parallel import ENGINE as PARALLEL
 from flipwise.solver.flips.engines.rounding import ROUNDING
+from flipwise.solver.flips.engines.sat import INTEGER_FLOW, SAT
 from flipwise.solver.flips.engines.search import SEARCH
 from flipwise.solver.flips.model import choices
 from flipwise.solver.flips.model.choices import Rule
@@ -24,8 +26,6 @@ from flipwise.solver.flips.portfolio.combine import (
     when,
 )
 from flipwise.solver.flips.portfolio.pieces import by_pieces, from_start
-
-SAT = CP = INTEGER_FLOW = in_order()
 
 
 def portfolio(table: Parameters) -> Engine:
