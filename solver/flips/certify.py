@@ -1,163 +1,161 @@
-"""Write down the evidence for a solution's lower bound. docs/commands.md describes the format."""
+"""Write down the evidence for a solution's lower bound, as docs/reference/certificates.md says.
 
-from collections.abc import Callable
+Nothing is solved again, except that SAT supplies the proofs that an engine did not keep: of a
+refuted horizon, and that cases cover all colourings.
+"""
+
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import CheckFailed, OutOfTime
-from flipwise.solver.flips.bounds.flow import MAX_FLOW_VERTICES, Potential, demand
-from flipwise.solver.flips.bounds.groups import rule_out
-from flipwise.solver.flips.checking import certificate as checker
-from flipwise.solver.flips.checking.evidence import Polygon, Rejected
-from flipwise.solver.flips.colourings import colourings
-from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.engines.sat import refutation
+from flipwise.solver.common.sat import Sat
+from flipwise.solver.flips.checking import refutation
+from flipwise.solver.flips.checking.certificate import digest, proved_bound, subject
+from flipwise.solver.flips.checking.ends import Ends
+from flipwise.solver.flips.checking.evidence import Judge, after_direct_flips
+from flipwise.solver.flips.checking.rejection import Rejected
+from flipwise.solver.flips.checking.weights import Weighing
 from flipwise.solver.flips.model.choices import Rule
-from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.evidence import (
+    Cases,
+    Coloured,
+    Crossed,
+    Evidence,
+    Pieces,
+    Potential,
+    Refutation,
+    Regions,
+)
 from flipwise.solver.flips.model.puzzle import FORMAT_VERSION
 from flipwise.solver.flips.model.solution import Solution
-from flipwise.solver.flips.pieces import Piece, direct_flips, split
-from flipwise.solver.flips.record import Record
-from flipwise.solver.flips.strategy.effort import Effort, supervise
-from flipwise.solver.flips.strategy.single import MAX_ENUMERATED_VERTICES, Single
+from flipwise.solver.flips.spaces.space import TooLarge
 
-Json = dict[str, Any]
+Json = dict[str, object]
 
-MAX_WEIGHTS = 20_000_000
-MAX_PROOF_LINES = 100_000  # the checker is written in Python
-_PROOF_SECONDS = 15.0
+MAX_WEIGHTS = 30_000_000
+MAX_CONFLICTS = 50_000  # for one proof, since the checker is written in Python
 
 
 def certify(
     solution: Solution, time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """A certificate, as JSON, that the checker has accepted.
 
     Its `lower_bound` is what it proves. That is less than the solution's where time ran out, or
-    where search closed a gap for which SAT finds no short proof.
+    where an engine closed a gap for which SAT finds no short proof.
     """
-    writer = _Writer(solution)
-    supervise(writer.strengthen, Effort(Deadline.of(time_limit)))
-    return writer.best
+    deadline, evidence = Deadline.of(time_limit), solution.evidence
+    if solution.problem is not None and solution.problem.classes is not None:
+        evidence = Cases(((solution.problem, evidence),))  # given signs leave one colouring
+    for refutes, share in ((True, 0.8), (False, 1)):
+        with suppress(OutOfTime):
+            writer = _Writer(deadline.within(share * deadline.remaining()), refutes)
+            return writer.certificate(solution, evidence)
+    return _Writer(Deadline(), refutes=False).certificate(solution, None)
 
 
+@dataclass
 class _Writer:
-    """Adds evidence in the order of its cost, until the solution's bound is certified."""
+    deadline: Deadline
+    refutes: bool  # whether to prove the refuted horizons, or to leave their potentials alone
+    weights: int = 0  # written so far
 
-    def __init__(self, solution: Solution) -> None:
-        self._solution = solution
-        self._problem = Problem.at(Position.after_moves(solution.puzzle, solution.rule))
-        self._direct, self._free_pieces = direct_flips(self._problem)
-        self._proofs = False
-        self.best: Json = {"lower_bound": -1}
-        self._offer(free=self._free(lambda piece: {}))
-
-    def strengthen(self, effort: Effort) -> None:
-        problem, rule = self._problem, self._solution.rule
-        from_start = rule is not Rule.FREE and not self._solution.puzzle.moves
-
-        def free(piece: Piece) -> Json:
-            goal = _distance(piece.problem, effort) if self._proofs else float("inf")
-            return self._evidence(piece.problem, _polygon(piece.problem), goal, effort.deadline)
-
-        def signed(piece: Piece) -> Json:
-            goal = _distance(piece.problem, effort)
-            groups = self._groups(piece.problem, _polygon(piece.problem), goal, effort.deadline)
-            return {"vertices": list(piece.vertices), **groups}
-
-        def whole() -> Json:
-            polygon = checker.whole_polygon(self._solution.puzzle, rule)
-            write = self._groups if rule is Rule.SIGNED else self._evidence
-            return write(problem, polygon, self._solution.lower_bound, effort.deadline)
-
-        pieces = split(problem.n, problem.start, problem.target, Rule.SIGNED)
-        sections: dict[str, Callable[[], object]] = {"free": lambda: self._free(free)}
-        if from_start:
-            sections["pieces"] = lambda: [signed(piece) for piece in pieces]
-        stages = [(False, key) for key in sections] + [(True, key) for key in reversed(sections)]
-        if rule is not Rule.FREE:
-            sections["whole"] = whole
-            stages.insert(len(stages) if from_start else 1, (True, "whole"))
-        for self._proofs, key in stages:
-            if self.best["lower_bound"] < self._solution.lower_bound:
-                self._offer(**{key: sections[key]()})
-
-    def _offer(self, **sections: object) -> None:
-        puzzle, rule = self._solution.puzzle, self._solution.rule
-        head = {"format_version": FORMAT_VERSION, "rule": str(rule), "lower_bound": 0}
-        draft = head | {"puzzle": checker.subject(puzzle)} | self.best | sections
+    def certificate(self, solution: Solution, evidence: Evidence) -> Json:
+        puzzle, rule = solution.puzzle, solution.rule
+        draft: Json = {"format_version": FORMAT_VERSION, "rule": str(rule), "lower_bound": 0}
+        draft["puzzle"] = subject(puzzle)
+        if solution.steps is not None:
+            draft |= {"parallel": True, "whole": self._steps(solution, evidence)}
+        else:
+            node = self._write(Ends.of(puzzle, rule), evidence)
+            draft |= node if "free" in node else {"free" if "direct" in node else "whole": node}
         try:
-            draft["lower_bound"] = proved = checker.proved_bound(puzzle, rule, draft)
+            proved = proved_bound(puzzle, rule, draft, Judge(self.deadline))
         except Rejected as error:
             raise CheckFailed(f"our own certificate was rejected: {error}") from None
-        if proved > self._solution.length:
+        if proved > solution.length:
             raise CheckFailed(f"a certificate proves {proved} flips, yet a sequence is shorter")
-        if proved >= self.best["lower_bound"]:
-            self.best = draft | {"sha256": checker.digest(draft)}
+        draft["lower_bound"] = proved
+        return draft | {"sha256": digest(draft)}
 
-    def _free(self, evidence: Callable[[Piece], Json]) -> Json:
-        return {
-            "direct": [[end, *flip.remove, *flip.add] for end, flip in self._direct],
-            "pieces": [
-                {"vertices": list(piece.vertices), "evidence": evidence(piece)}
-                for piece in self._free_pieces
-            ],
-        }
+    def _write(self, ends: Ends, evidence: Evidence) -> Json:
+        match evidence:
+            case Potential():
+                return self._weights(_coarser(evidence, ends.question.n))
+            case Refutation(Potential() as potential, horizon):
+                node = self._weights(potential)
+                return node and node | self._refutation(ends, potential, horizon)
+            case Regions(regions):
+                written = (({"vertices": [*some]}, self._weights(p)) for some, p in regions)
+                return {"regions": [some | weights for some, weights in written if weights]}
+            case Cases(cases):
+                classes = [[*(case.classes or range(case.n))] for case, _ in cases]
+                if (cover := self._drat(refutation.of_cover(ends.question, classes))) is None:
+                    return {}
+                nodes = [
+                    {"classes": some, "evidence": self._write(ends.free([some]), reason)}
+                    for some, (_, reason) in zip(classes, cases, strict=True)
+                ]
+                return {"cases": nodes, "cover": cover}
+            case Pieces(direct):
+                flips = [[end, *flip.remove, *flip.add] for end, flip in direct]
+                rest = after_direct_flips(ends, flips)
+                return {"direct": flips, "pieces": self._pieces(rest, Rule.FREE, evidence)}
+            case Coloured(free, Pieces() as signed):
+                node = {"free": self._write(ends.unconstrained(), free)}
+                return node | {"pieces": self._pieces(ends, Rule.SIGNED, signed)}
+            case Coloured(free):
+                return {"free": self._write(ends.unconstrained(), free)}
+        return {}
 
-    def _groups(self, problem: Problem, polygon: Polygon, goal: float, deadline: Deadline) -> Json:
-        if goal <= problem.missing or problem.n > MAX_ENUMERATED_VERTICES:
-            return {"evidence": {}}
-        r, groups = demand(problem.n, problem.start, problem.target), []
-        for group, potential in rule_out(colourings(problem, deadline), r, lambda: goal, deadline):
-            if potential is None:
-                evidence = self._evidence(problem.under(group[0]), polygon, goal, deadline)
-            else:
-                evidence = _weights(potential, problem.n)
-            names = ["".join(map(str, colouring)) for colouring in group]
-            groups.append({"colourings": names, "evidence": evidence})
-            if len(groups) * len(r) > MAX_WEIGHTS:
-                return {"evidence": {}}
-        return {"groups": groups}
+    def _steps(self, solution: Solution, evidence: Evidence) -> Json:
+        from flipwise.solver.flips.engines import parallel
 
-    def _evidence(
-        self, problem: Problem, polygon: Polygon, goal: float, deadline: Deadline
-    ) -> Json:
-        if problem.n > MAX_FLOW_VERTICES or goal <= problem.missing:
-            return {}
-        potential = problem.flow().reach(goal, deadline)
-        if self._proofs and potential.bound < goal:
-            weights, steps = potential.weights.tolist(), int(goal) - 1
-            with suppress(OutOfTime, Rejected):
-                group = None if problem.colouring is None else [problem.colouring]
-                question = polygon.horizon(weights, group, steps)
-                lines = refutation(question, deadline.within(_PROOF_SECONDS))
-                if lines is None:
-                    raise CheckFailed(f"SAT found {steps} flips, which the solver had ruled out")
-                if len(lines) <= MAX_PROOF_LINES:
-                    return {"weights": weights, "horizon": steps, "drat": "\n".join(lines)}
-            self._proofs = False  # one gap without a proof leaves the whole bound where it is
-        return _weights(potential, problem.n)
+        if isinstance(evidence, Crossed):
+            return {"crossed": [*evidence.edge]}
+        if isinstance(evidence, Refutation) and solution.problem and self.refutes:
+            with suppress(TooLarge):
+                steps, drat = evidence.horizon, evidence.drat
+                if drat := drat or parallel.refutation(solution.problem, steps, self.deadline):
+                    return {"horizon": steps, "drat": drat}
+        return {}
+
+    def _pieces(self, ends: Ends, rule: Rule, evidence: Pieces) -> list[Json]:
+        reasons = {vertices: reason for vertices, _, reason in evidence.pieces}
+        return [
+            {"vertices": [*face], "evidence": self._write(piece, reasons.get(face))}
+            for face, piece in ends.pieces(rule).items()
+        ]
+
+    def _weights(self, potential: Potential) -> Json:
+        self.deadline.check()
+        self.weights += len(potential.weights)
+        return {"weights": potential.weights.tolist()} if self.weights <= MAX_WEIGHTS else {}
+
+    def _refutation(self, ends: Ends, potential: Potential, horizon: int) -> Json:
+        if self.refutes:
+            weighing = Weighing(ends, potential.weights.tolist(), self.deadline)
+            for formula in ("flow", "steps"):
+                with suppress(Rejected):  # too large to check
+                    if drat := self._drat(refutation.of_horizon(weighing, horizon, formula)):
+                        return {"horizon": horizon, "formula": formula, "drat": drat}
+        return {}
+
+    def _drat(self, formula: refutation.Clauses) -> str | None:
+        with Sat(self.deadline, proof=True) as sat:
+            sat.add(formula)
+            refuted = sat.solve(conflicts=MAX_CONFLICTS) is False
+            return "\n".join([*sat.proof(), "0"]) if refuted else None
 
 
-def _weights(potential: Potential, n: int) -> Json:
-    """Coarser weights make a smaller file.
+def _coarser(potential: Potential, n: int) -> Potential:
+    """Smaller weights that prove the same bound make a smaller file.
 
-    Rounding moves a gain by at most 2 and the rise by at most `n`, so the margin over the next
+    Rounding moves a gain by at most 2 and the rise by at most `2 n`, so the margin over the next
     lower bound says how coarse they may be.
     """
     margin = -potential.slack(potential.bound - 1)
-    divisor = max(1, margin // (2 * potential.bound + n))
-    return {"weights": ((potential.weights + divisor // 2) // divisor).tolist()}
-
-
-def _polygon(problem: Problem) -> Polygon:
-    return checker.piece_polygon(tuple(range(problem.n)), problem.start, problem.target)
-
-
-def _distance(problem: Problem, effort: Effort) -> int:
-    """The bound that the solver itself proves for one piece."""
-    single = Single(problem, Record(), effort.deadline)
-    if single.is_small:
-        single.improve(effort.share(0.5))
-    return single.record.lower
+    divisor = max(1, margin // (2 * (abs(potential.bound) + n) + 1))
+    weights = (potential.weights + divisor // 2) // divisor
+    return Potential(weights, potential.scale // divisor, potential.rise // divisor)

@@ -84,7 +84,9 @@ def verify(
     from flipwise.solver.flips.checking.rejection import Rejected
 
     try:
-        bound = check_certificate(puzzle, rule, read_certificate(certificate))
+        bound = check_certificate(
+            puzzle, rule, read_certificate(certificate), deadline, verdict.parallel
+        )
     except Rejected as error:
         return replace(verdict, reason=f"the certificate is rejected: {error}")
     return replace(verdict, lower_bound=bound)

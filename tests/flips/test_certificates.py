@@ -56,28 +56,38 @@ def test_a_large_puzzle_certifies_its_true_bound():
     assert judge(solution, certify(solution)).lower_bound >= solution.lower_bound
 
 
-def groups(certificate):
-    return certificate["pieces"][0]["groups"]
+def cases(certificate):
+    return certificate["pieces"][0]["evidence"]["cases"]
 
 
 def test_a_changed_weight_is_rejected(gap):
     solution, certificate = gap
-    for change, reason in ((10**6, "proves only"), (0.5, "not an integer")):
+    for change, reason in ((10**6, "proves only"), (0.5, "not an integer"), (-(2**63), "40 bits")):
         altered = copy.deepcopy(certificate)
-        next(g for g in groups(altered) if "drat" not in g["evidence"])["evidence"]["weights"][
-            :
-        ] = [change] * 680
+        evidence = next(c["evidence"] for c in cases(altered) if "drat" not in c["evidence"])
+        evidence["weights"] = [change] * len(evidence["weights"])
         assert reason in judge(solution, altered).reason
     altered = copy.deepcopy(certificate)
-    groups(altered)[0]["evidence"]["weights"][7] += 1
+    cases(altered)[0]["evidence"]["weights"][7] += 1
     assert not verify(solution.puzzle, solution, certificate=altered).valid
 
 
-def test_a_missing_colouring_is_rejected(gap):
+def test_a_missing_case_is_rejected(gap):
     solution, certificate = gap
-    altered = copy.deepcopy(certificate)
-    name = groups(altered)[-1]["colourings"].pop()
-    assert f"colouring {name} is missing" in judge(solution, altered).reason
+    for at in range(len(cases(certificate))):
+        altered = copy.deepcopy(certificate)
+        if "drat" in cases(altered).pop(at)["evidence"]:  # no other case can stand in for it
+            assert "a colouring outside the cases" in judge(solution, altered).reason
+            return
+    pytest.fail("no case has a proof")
+
+
+def test_a_missing_colouring_is_rejected():
+    stored = json.loads(STORED.read_text())
+    del stored["certificate"]["sha256"]
+    name = stored["certificate"]["pieces"][0]["groups"][-1]["colourings"].pop()
+    verdict = verify("?n=17&seed=17", stored["solution"], certificate=stored["certificate"])
+    assert f"colouring {name} is missing" in verdict.reason
 
 
 def test_another_puzzle_or_rule_is_rejected(gap):

@@ -1,100 +1,174 @@
-"""Check one piece of evidence for a bound: a potential, and perhaps a DRAT proof. Integers only."""
+"""What a piece of evidence proves. docs/mathematics/certificates.md says why each kind is sound.
 
-from collections.abc import Iterable, Iterator
+Evidence is a JSON object. Each kind of key proves a bound, and the object proves the greatest.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, combinations
-from math import comb
 
 import numpy as np
-from numpy.typing import NDArray
 
-from flipwise.encodings.horizon import Horizon
+from flipwise.encodings.horizon import Horizon, Triangle
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.flips.checking.refutation import check_refutation, question_within
-from flipwise.solver.flips.checking.rejection import Rejected as Rejected
-from flipwise.solver.flips.checking.rejection import field as field
-from flipwise.solver.flips.model.puzzle import Diagonal, polygon_sides, triangles
+from flipwise.solver.flips.checking import refutation
+from flipwise.solver.flips.checking.ends import Ends
+from flipwise.solver.flips.checking.refutation import Proof
+from flipwise.solver.flips.checking.rejection import Rejected, field, integers
+from flipwise.solver.flips.checking.weights import Weighing
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import polygon_sides
 
-Group = list[tuple[int, ...]]
+MAX_LISTED_VERTICES = 64  # of a polygon whose colourings are named one by one
 
-MAX_WEIGHTED_VERTICES = 160
-MAX_WEIGHT = 2**40  # sums of weights then stay far inside 64 bits
+_RESTORING = 4
+
+Node = Mapping[str, object]
 
 
 @dataclass(frozen=True)
-class Polygon:
-    """A start and a target, and the game's colours where `Horizon.rule` needs them."""
+class Judge:
+    """Each DRAT proof goes to `check_proof`, and counts unless that raises."""
 
-    question: Horizon
+    deadline: Deadline
+    check_proof: Callable[[Proof, Deadline], None] = Proof.check
 
-    @cached_property
-    def _quads(self) -> NDArray[np.uint8]:
-        flat = chain.from_iterable(combinations(range(self.question.n), 4))
-        return np.fromiter(flat, np.uint8).reshape(-1, 4).T
+    def bound(self, ends: Ends, node: object) -> float:
+        """The fewest flips that the evidence proves: infinity if there is no sequence."""
+        if not isinstance(node, Mapping):
+            raise Rejected("some evidence is not a JSON object")
+        self.deadline.check()
+        q = ends.question
+        bounds: list[float] = [len(q.target - q.start)]
+        if ends.forbid & q.target or ends.keep - q.target:
+            bounds.append(math.inf)
+        bounds += [self.bound(ends, node[key]) for key in ("whole", "evidence") if key in node]
+        kinds = {"weights": self._potential, "regions": self._regions, "free": self._coloured}
+        kinds |= {"direct": self._cut, "cases": self._cases, "groups": self._groups}
+        return max(*bounds, 0, *(prove(ends, node) for key, prove in kinds.items() if key in node))
 
-    def bound(self, evidence: object, group: Group | None = None) -> int:
-        """The fewest flips that the evidence proves, under any colouring of the group if given."""
-        proved = len(self.question.target - self.question.start)
-        if evidence == {}:
+    def _potential(self, ends: Ends, node: Node) -> float:
+        weighing = Weighing(ends, field(node, "weights", list), self.deadline)
+        proved = -(-weighing.rise // weighing.scale)
+        if "drat" not in node:
             return proved
-        weights = field(evidence, "weights", list)
-        _, _, scale, rise = self._weigh(weights, group)
-        proved = max(proved, -(-rise // scale))
-        if isinstance(evidence, dict) and "drat" in evidence:
-            steps = field(evidence, "horizon", int)
-            question = self.horizon(weights, group, steps)
-            check_refutation(question, field(evidence, "drat", str), Deadline())
-            proved = max(proved, steps + 1)
-        return proved
+        steps = field(node, "horizon", int)
+        formula = refutation.of_horizon(weighing, steps, node.get("formula"))
+        proof = Proof(f"{steps} flips", formula, field(node, "drat", str))
+        self.check_proof(proof, self.deadline)
+        return max(proved, steps + 1)
 
-    def horizon(self, weights: list[int], group: Group | None, steps: int) -> Horizon:
-        """The question that a DRAT proof must refute: all flips whose slack fits, in order."""
-        quads, gains, scale, rise = self._weigh(weights, group)
-        return question_within(self.question, quads, gains, scale, rise, steps)
+    def _regions(self, ends: Ends, node: Node) -> float:
+        q, total, unused = ends.question, 0, set(range(ends.question.n))
+        turning = [np.array([_anticlockwise(t, ends) for t in end]) for end in (q.first, q.last)]
+        for entry in field(node, "regions", list):
+            vertices = integers(entry, "vertices")
+            size = len(vertices)
+            if size < 2 or len(set(vertices)) < size or not unused.issuperset(vertices):
+                raise Rejected("the regions are not disjoint sets of two vertices or more")
+            unused.difference_update(vertices)
+            place = np.full(q.n, size)
+            place[vertices] = range(size)
+            no_ends = Ends(Horizon(size + 1, frozenset(), frozenset(), [], []))
+            weighing = Weighing(no_ends, field(entry, "weights", list), self.deadline)
+            first, last = (weighing.oriented_total(place[end]) for end in turning)
+            total += max(0, -((first - last) // weighing.scale))
+        return total
 
-    def _weigh(
-        self, weights: list[int], group: Group | None
-    ) -> tuple[NDArray[np.uint8], NDArray[np.int64], int, int]:
-        n = self.question.n
-        if n > MAX_WEIGHTED_VERTICES or len(weights) != comb(n, 3):
-            raise Rejected(f"a polygon of {n} vertices cannot have {len(weights):,} weights")
-        if set(map(type, weights)) != {int} or max(map(abs, weights)) > MAX_WEIGHT:
-            raise Rejected("a weight is not an integer of at most 40 bits")
-        c, b, a = np.indices((n, n, n), sparse=True)
-        table = np.zeros((n, n, n), np.int64)
-        table[(a < b) & (b < c)] = weights
-        w, quads = table.T, self._quads
-        if group is not None:
-            quads = quads[:, _permitted(quads, group)]
-        a, b, c, d = quads
-        gains = w[a, b, d] + w[b, c, d] - w[a, b, c] - w[a, c, d]
-        ends = self.question.start, self.question.target
-        first, last = (sum(int(w[t]) for t in triangles(n, end)) for end in ends)
-        return quads, gains, int(np.abs(gains).max(initial=1)), last - first
+    def _cut(self, ends: Ends, node: Node) -> float:
+        direct = field(node, "direct", list)
+        pieces = after_direct_flips(ends, direct).pieces(Rule.FREE)
+        return len(direct) + self._sum(pieces, node)
+
+    def _coloured(self, ends: Ends, node: Node) -> float:
+        q, free = ends.question, self.bound(ends.unconstrained(), node["free"])
+        if "pieces" not in node:
+            return free
+        if q.rule == Rule.FREE or (q.rule == Rule.MAZE and q.start != q.white):
+            raise Rejected("coloured pieces prove nothing under the free rule, or in mid-game")
+        signed = self._sum(ends.pieces(Rule.SIGNED), node)
+        may_restore = q.rule == Rule.MAZE or q.start & q.target
+        return max(free, min(signed, free + _RESTORING) if may_restore else signed)
+
+    def _sum(self, pieces: Mapping[tuple[int, ...], Ends], node: Node) -> float:
+        listed = {(*integers(entry, "vertices"),): entry for entry in field(node, "pieces", list)}
+        for face in pieces.keys() - listed.keys():
+            raise Rejected(f"the piece with vertices {face[0]} to {face[-1]} is missing")
+        return sum(self.bound(piece, listed[face]) for face, piece in pieces.items())
+
+    def _cases(self, ends: Ends, node: Node) -> float:
+        cases = field(node, "cases", list)
+        classes = [integers(case, "classes") for case in cases]
+        if any(len(some) != ends.question.n for some in classes):
+            raise Rejected("a case does not give a class for each vertex")
+        formula = refutation.of_cover(_signed(ends), classes)
+        proof = Proof("a colouring outside the cases", formula, field(node, "cover", str))
+        self.check_proof(proof, self.deadline)
+        return self._least(ends, zip(([some] for some in classes), cases, strict=True))
+
+    def _groups(self, ends: Ends, node: Node) -> float:
+        q, groups = _signed(ends), field(node, "groups", list)
+        if q.n > MAX_LISTED_VERTICES:
+            raise Rejected(f"colourings are listed up to {MAX_LISTED_VERTICES} vertices, not {q.n}")
+        names = (field(group, "colourings", list) for group in groups)
+        place = {str(name): at for at, some in enumerate(names) for name in some}
+        members: dict[int, list[Sequence[int]]] = {}
+        for colouring in four_colourings(q, self.deadline):
+            if (name := "".join(map(str, colouring))) not in place:
+                raise Rejected(f"the colouring {name} is missing")
+            members.setdefault(place[name], []).append(colouring)
+        return self._least(ends, ((members[at], groups[at]) for at in members))
+
+    def _least(self, ends: Ends, cases: Iterable[tuple[list[Sequence[int]], object]]) -> float:
+        """Three colours permit no flip, so they are no case unless none is needed."""
+        bounds = [self.bound(ends.free(classes), case) for classes, case in cases]
+        return min(bounds, default=math.inf) if ends.question.start != ends.question.target else 0
 
 
-def _permitted(quads: NDArray[np.uint8], group: Group) -> NDArray[np.bool_]:
-    """Which quadrilaterals show four colours in some colouring of the group."""
-    one_hot = 1 << np.array(group, np.uint8).T
-    permitted = np.zeros(quads.shape[1], np.bool_)
-    for first in range(0, len(group), 32):
-        some, undecided = one_hot[:, first : first + 32].copy(), np.flatnonzero(~permitted)
-        a, b, c, d = (some.take(corner, axis=0) for corner in quads[:, undecided])
-        permitted[undecided] = (a | b | c | d == 15).any(axis=1)
-    return permitted
+def after_direct_flips(ends: Ends, direct: Sequence[object]) -> Ends:
+    """Each is `[end, a, b, c, d]`: in the start (0) or the target (1), `ab` gives way to `cd`."""
+    q = ends.question
+    if ends.points is not None:
+        raise Rejected("a point set cannot be cut into pieces")
+    edges = [set(q.start), set(q.target)]
+    cells = [set(map(frozenset, end)) for end in (q.first, q.last)]
+    for step in direct:
+        match step:
+            case [int(end), int(a), int(b), int(c), int(d)] if end in (0, 1):
+                old = {frozenset((a, b, c)), frozenset((a, b, d))}
+                if not (old <= cells[end] and (a, b) in edges[end] and (c, d) in edges[1 - end]):
+                    raise Rejected(f"{step} is not a flip straight to the other end")
+                cells[end] ^= old | {frozenset((c, d, a)), frozenset((c, d, b))}
+                edges[end] ^= {(a, b), (c, d)}
+            case _:
+                raise Rejected("a direct flip is not five whole numbers")
+    return Ends.polygon(q.n, frozenset(edges[0]), frozenset(edges[1]))
 
 
-def four_colourings(n: int, diagonals: Iterable[Diagonal]) -> Iterator[tuple[int, ...]]:
+def four_colourings(q: Horizon, deadline: Deadline) -> Iterator[tuple[int, ...]]:
     """By backtracking: the proper colourings in which 0, 1, 2 and 3 first appear in that order."""
-    earlier: list[list[int]] = [[] for _ in range(n)]
-    for a, b in (*polygon_sides(n), *diagonals):
+    earlier: list[list[int]] = [[] for _ in range(q.n)]
+    for a, b in (*polygon_sides(q.n), *q.start, *q.target, *q.differ):
         earlier[b].append(a)
     partial: list[tuple[int, ...]] = [(0,)]
     while partial:
+        deadline.check()
         colours = partial.pop()
-        if len(colours) < n:
+        if len(colours) < q.n:
             taken = {colours[v] for v in earlier[len(colours)]}
             partial += [(*colours, c) for c in range(min(4, max(colours) + 2)) if c not in taken]
-        elif 3 in colours:
+        elif 3 in colours and all(colours[a] == colours[b] for a, b in q.same):
             yield colours
+
+
+def _signed(ends: Ends) -> Horizon:
+    if ends.question.rule != Rule.SIGNED:
+        raise Rejected("colourings prove nothing but under the signed rule")
+    return ends.question
+
+
+def _anticlockwise(triangle: Triangle, ends: Ends) -> Triangle:
+    if ends.points is None:
+        return triangle
+    (ax, ay), (bx, by), (cx, cy) = (ends.points[v] for v in triangle)
+    return triangle if (bx - ax) * (cy - ay) > (by - ay) * (cx - ax) else triangle[::-1]

@@ -1,48 +1,52 @@
-"""Check a proof that no sequence is within a horizon. It trusts the SAT encoding, and no solver."""
+"""The formulas that a certificate's DRAT proofs refute. The checker trusts them, and no solver."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from flipwise.encodings.horizon import Arc, Horizon
+from flipwise.encodings.horizon import Horizon
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.checking.drat import check_proof
 from flipwise.solver.flips.checking.rejection import Rejected
+from flipwise.solver.flips.checking.weights import Weighing
 
-MAX_FLIP_VARIABLES = 400_000
+MAX_FLIP_VARIABLES = 800_000
 
-
-def question_within(
-    ends: Horizon,
-    quads: NDArray[np.integer],
-    gains: NDArray[np.int64],
-    scale: int,
-    rise: int,
-    steps: int,
-) -> Horizon:
-    """The question that a proof must refute: all flips whose slack fits, in order.
-
-    `quads` has a column `a b c d` for each quadrilateral, and `gains` what its flip from `ac` to
-    `bd` gains.
-    """
-    budget = steps * scale - rise
-    fits = scale - np.abs(gains) <= budget
-    if not 0 < steps <= 1000 or np.count_nonzero(fits) * steps > MAX_FLIP_VARIABLES:
-        raise Rejected(f"a horizon of {steps} is not one that can be checked")
-    arcs: list[Arc] = []
-    for (a, b, c, d), gain in zip(quads[:, fits].T.tolist(), gains[fits].tolist(), strict=True):
-        arcs += Arc((a, c), (b, d), scale - gain), Arc((b, d), (a, c), scale + gain)
-    arcs = [arc for arc in arcs if arc.slack <= budget]
-    known = {*ends.start, *ends.target, *(arc.add for arc in arcs)}
-    arcs = [arc for arc in arcs if {arc.remove, *arc.sides(ends.n)} <= known]
-    return replace(ends, steps=steps, arcs=arcs, budget=budget)
+Clauses = Iterable[list[int]]
 
 
-def check_refutation(question: Horizon, proof: str, deadline: Deadline) -> None:
+class Proof(NamedTuple):
+    refutes: str  # in words
+    formula: Clauses  # can be read once
+    drat: str
+
+    def check(self, deadline: Deadline) -> None:
+        try:
+            check_proof(self.formula, self.drat, deadline)
+        except Rejected as error:
+            raise Rejected(f"a DRAT proof does not refute {self.refutes}: {error}") from None
+
+
+def of_horizon(weighing: Weighing, steps: int, formula: object) -> Clauses:
+    """`formula` is "flow", "steps", or None for that with steps over all flips whose slack fits."""
     from flipwise.encodings.horizon_cnf import HorizonCnf
+    from flipwise.encodings.horizon_flow import FlowCnf
 
-    try:
-        check_proof(HorizonCnf(question).clauses(), proof, deadline)
-    except Rejected as error:
-        raise Rejected(f"a DRAT proof does not refute {question.steps} flips: {error}") from None
+    if formula not in ("flow", "steps", None):
+        raise Rejected('"formula" is neither "flow" nor "steps"')
+    question = weighing.horizon(steps, reachable=formula is not None)
+    if formula == "flow":
+        return FlowCnf(question).clauses()
+    if question.size > MAX_FLIP_VARIABLES:
+        raise Rejected(f"a horizon of {steps} is not one that can be checked")
+    if formula is None and question.rule == "signed":
+        question = replace(question, rule="free")
+    return HorizonCnf(question).clauses()
+
+
+def of_cover(question: Horizon, cases: Sequence[Sequence[int]]) -> Clauses:
+    """Its models are the colourings of both ends that keep the classes of no case."""
+    from flipwise.encodings.vertex_colours import uncovered_clauses
+
+    differ = sorted(question.start | question.target | question.differ)
+    return uncovered_clauses(question.n, differ, sorted(question.same), cases)

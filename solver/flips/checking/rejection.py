@@ -1,13 +1,24 @@
 """How a checker says no."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class Rejected(Exception):
     """The certificate does not prove what it says."""
 
 
-def field(record: object, key: str, kind: type[Any]) -> Any:
-    if not isinstance(record, dict) or type(record.get(key)) is not kind:
+def field(record: object, key: str, kind: type[T]) -> T:
+    value = record.get(key) if isinstance(record, Mapping) else None
+    if type(value) is not kind:
         raise Rejected(f'"{key}" is missing, or is of the wrong type')
-    return record[key]
+    return value
+
+
+def integers(record: object, key: str) -> list[int]:
+    values: list[int] = field(record, key, list)
+    if any(type(value) is not int or not 0 <= value < 2**31 for value in values):
+        raise Rejected(f'"{key}" is not a list of whole numbers')
+    return values
