@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # Each name is a module of `commands`, with a function `command` and an `EXAMPLE` that runs.
 GROUPS = {
     "Play and design flip puzzles": ("solve", "hint", "verify", "generate"),
-    "Study flips and colourings": ("census", "correspond", "colour", "encode"),
+    "Study flips and colourings": ("census", "correspond", "colour", "encode", "decode"),
     "The Triangle Game": ("triangles",),
     "Many puzzles, and the web": ("batch", "serve"),
 }

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from flipwise.solver.figures.triangles import Triangles as Triangles
     from flipwise.solver.figures.triangles import triangles as triangles
     from flipwise.solver.flips.certify import certify as certify
+    from flipwise.solver.flips.decode import decode as decode
+    from flipwise.solver.flips.encode import encode as encode
     from flipwise.solver.flips.hints.hint import Hint as Hint
     from flipwise.solver.flips.hints.hint import hint as hint
     from flipwise.solver.flips.model.choices import Engine as Engine
@@ -60,6 +62,8 @@ _HOMES = {
     "Triangles": "figures.triangles",
     "triangles": "figures.triangles",
     "certify": "flips.certify",
+    "decode": "flips.decode",
+    "encode": "flips.encode",
     "Engine": "flips.model.choices",
     "Rule": "flips.model.choices",
     "Generated": "design.generate",

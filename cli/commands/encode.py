@@ -2,44 +2,46 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flipwise.cli.options import RuleOption
-from flipwise.cli.puzzle_input import (
-    MovesOption,
-    PuzzleArgument,
-    SizeOption,
-    StartOption,
-    TargetOption,
-    load_puzzle,
-)
+from flipwise.cli.options import TimeLimitOption
+from flipwise.cli.puzzle_input import takes_puzzle
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
 from flipwise.solver.common.files import check_writable, write_atomic
 from flipwise.solver.flips.model.choices import Rule
+
+if TYPE_CHECKING:
+    from flipwise.solver.flips.model.puzzle import Puzzle
 
 EXAMPLE = "flipwise encode '?n=9&seed=42' --horizon 8"
 
 
+@takes_puzzle
 def command(
     horizon: Annotated[int, typer.Option(metavar="K", help="Allow at most K flips.")],
-    puzzle: PuzzleArgument = None,
-    start: StartOption = None,
-    target: TargetOption = None,
-    n: SizeOption = None,
-    moves: MovesOption = None,
-    rule: RuleOption = Rule.MAZE,
+    puzzle: "Puzzle",
+    rule: Annotated[
+        Rule | None,
+        typer.Option(
+            case_sensitive=False, help="By default the puzzle's: maze, or for points free."
+        ),
+    ] = None,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Keep every sequence, so that clauses can be added.")
+    ] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write here, not to stdout.")
     ] = None,
+    time_limit: TimeLimitOption = DEFAULT_TIME_LIMIT,
 ) -> None:
     """Write the puzzle as DIMACS, with a legend of its variables."""
-    from flipwise.solver.flips.encode import dimacs
+    from flipwise.solver.flips.encode import encode
 
-    given = load_puzzle(puzzle, start, target, n, moves)
     check_writable(out)
-    lines = (f"{line}\n" for line in dimacs(given, rule, horizon))
+    formula = encode(puzzle, horizon, rule=rule, plain=plain, time_limit=time_limit)
     if out is None:
-        sys.stdout.writelines(lines)
+        sys.stdout.writelines(formula.splitlines(keepends=True))
     else:
-        write_atomic(out, "".join(lines))
+        write_atomic(out, formula)

@@ -1,10 +1,12 @@
 import json
+import re
 
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
-from flipwise.solver import verify
+from flipwise.solver import encode, read_puzzle, verify
+from tests.flips.sequences import all_sequences
 from tests.support import rows
 
 CASES = [row for row in rows("distances.jsonl") if row["n"] <= 9 and "maze" in row]
@@ -69,3 +71,54 @@ def test_out_holds_what_stdout_would(cli, tmp_path):
 def test_a_horizon_past_the_limits(cli, horizon):
     result = cli("encode", "?n=17&seed=1", "--horizon", horizon)
     assert (result.code, result.out) == (2, "") and "horizon" in result.err
+
+
+def test_the_time_limit(cli, tmp_path):
+    result = cli(
+        "encode", "?n=17&seed=1", "--horizon", 20, "--time-limit", 0, "--out", tmp_path / "a"
+    )
+    assert result.code == 3 and "time limit" in result.err and not (tmp_path / "a").exists()
+
+
+def plain_sequences(puzzle, rule, horizon):
+    """The flips of every model, once for each."""
+    text = encode(puzzle, horizon, rule=rule, plain=True)
+    legend = re.findall(r"c var (\d+) flip \d+ (\d+)-(\d+) (\d+)-(\d+)", text)
+    flips = {int(x): ((int(a), int(b)), (int(c), int(d))) for x, a, b, c, d in legend}
+    with Solver(bootstrap_with=CNF(from_string=text).clauses) as solver:
+        return [tuple(flips[x] for x in model if x in flips) for model in solver.enum_models()]
+
+
+HEXAGON = {"start": [[0, 2], [0, 3], [0, 4]], "target": [[1, 3], [1, 4], [0, 4]]}
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "rule"),
+    [
+        (HEXAGON, "free"),
+        (HEXAGON, "maze"),
+        (HEXAGON | {"moves": [[0, 3], [0, 4]]}, "maze"),
+        (HEXAGON | {"forbid": [[2, 4]], "keep": [[0, 4]]}, "free"),
+        (HEXAGON | {"position": {"diagonals": [[2, 4], [0, 2], [0, 4]], "red": [[2, 4]]}}, "maze"),
+        (HEXAGON, "signed"),
+        (HEXAGON | {"moves": [[0, 2]]}, "signed"),
+        (min(rows("point-sets.jsonl"), key=lambda row: (row["flips"] < 3, row["flips"])), "free"),
+    ],
+)
+def test_the_models_of_a_plain_formula_are_all_the_sequences(puzzle, rule):
+    puzzle = read_puzzle(puzzle)
+    horizon = 2 + next(k for k in range(9) if all_sequences(puzzle, rule, k, 1))
+    expected, found = all_sequences(puzzle, rule, horizon), plain_sequences(puzzle, rule, horizon)
+    if rule == "signed":  # a model for each colouring that permits a sequence
+        found = set(found)
+    assert len(expected) > 1 and sorted(found) == sorted(expected)
+
+
+def test_given_signs_and_positions():
+    signs = [(row, "signed", row["length"]) for row in rows("given-signs.jsonl")]
+    positions = [(row, "maze", row["remaining"]) for row in rows("positions.jsonl")]
+    for row, rule, length in [case for case in signs + positions if case[0]["n"] <= 7]:
+        for horizon in (6,) if length is None else {length, max(0, length - 1)}:
+            moves = decoded(encode(row, horizon, rule=rule))
+            assert (moves is not None) == (horizon == length)
+            assert moves is None or verify(row, "\n".join(moves) or [], rule=rule).valid

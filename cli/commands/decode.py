@@ -1,0 +1,47 @@
+"""`flipwise decode`"""
+
+from typing import Annotated
+
+import typer
+
+from flipwise.cli.console import Exit, note, print_json, verdict
+from flipwise.cli.options import JsonOption
+from flipwise.cli.puzzle_input import PuzzleOptions, takes_puzzle
+from flipwise.solver.common.errors import InputError
+from flipwise.solver.common.files import read_input
+
+EXAMPLE = "flipwise decode examples/pentagon.cnf examples/pentagon-model.txt"
+
+_MAX_BYTES = 256 * 2**20
+
+
+@takes_puzzle
+def command(
+    cnf: Annotated[str, typer.Argument(metavar="CNF", help="A formula that encode wrote.")],
+    model: Annotated[
+        str, typer.Argument(metavar="MODEL", help="A SAT solver's output, or - for stdin.")
+    ],
+    puzzle: PuzzleOptions,
+    as_json: JsonOption = False,
+) -> None:
+    """Turn a SAT solver's model of that DIMACS into checked flips.
+
+    PUZZLE is needed only for a formula that does not name its own.
+    """
+    from flipwise.solver.flips.decode import NoModel, decode
+
+    if cnf == model == "-":
+        raise InputError("only one of CNF and MODEL can come from standard input")
+    texts = read_input(cnf, _MAX_BYTES), read_input(model, _MAX_BYTES)
+    try:
+        solution = decode(*texts, puzzle.load() if puzzle else None)
+    except NoModel as error:
+        note(f"flipwise: {error}")
+        raise typer.Exit(Exit.NEGATIVE) from None
+    if as_json:
+        print_json(solution.to_json())
+        return
+    label = solution.puzzle.label
+    for number, flip in enumerate(solution.flips, 1):
+        print(f"{number:>3}. {label(flip.remove)} -> {label(flip.add)}")
+    print(f"{verdict(solution.length, solution.lower_bound)} ({solution.rule} rule)")

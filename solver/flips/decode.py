@@ -1,0 +1,130 @@
+"""The way back from `encode`: a SAT solver's model, as a checked solution."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from flipwise.solver.common import text
+from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, quote
+from flipwise.solver.flips.checking.replay import replay, sign_of
+from flipwise.solver.flips.model.choices import Rule
+from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Flip, Puzzle
+from flipwise.solver.flips.model.solution import Solution
+from flipwise.solver.flips.reading.puzzles import read_puzzle
+
+_VERSION = re.compile(r"^c flipwise format_version (\d{1,9})\b", re.M)
+_QUESTION = re.compile(r"^c \d+ \w+, (free|signed|maze) rule, at most (\d{1,9}) flips", re.M)
+_PUZZLE = re.compile(r"^c puzzle (.*)", re.M)
+_FLIP = re.compile(r"^c var (\d{1,9}) flip (\d{1,9})" + r" (\d{1,9})-(\d{1,9})" * 2, re.M)
+_COLOUR = re.compile(r"^c var (\d{1,9}) colour (\d{1,9}) ([0-3])", re.M)
+_STATUS = re.compile(
+    r"^ *(?:s +|c +(?=unknown))?((?:un)?sat(?:isfiable)?|unknown|indet(?:erminate)?) *$", re.M
+)
+
+
+class NoModel(FlipwiseError):
+    """The SAT solver says that the formula has no model. Nothing here has checked that."""
+
+
+def decode(cnf: str | bytes, output: str | bytes, puzzle: Puzzle | None = None) -> Solution:
+    """The sequence in a solver's output for a formula of `encode`, which names its own puzzle."""
+    cnf, output = text.decode(cnf, "the formula"), text.decode(output, "the model").lower()
+    version, question = _VERSION.search(cnf), _QUESTION.search(cnf)
+    if version is None or question is None:
+        raise InputError(
+            "the formula lacks the comments that flipwise encode writes at its top. "
+            "Give the formula first, with all its comments, and the solver's output second"
+        )
+    if int(version[1]) > FORMAT_VERSION:
+        raise InputError(f"the formula has format_version {version[1]}, from a newer flipwise")
+    if not (literals := _read_model(output)):
+        raise _without_model(output, int(question[2]), plain="\nc plain:" in cnf)
+    if puzzle is None:
+        if (named := _PUZZLE.search(cnf)) is None:
+            raise InputError("the formula does not name its puzzle: give that as a third argument")
+        puzzle = read_puzzle(named[1], "the formula's puzzle")
+    true = {literal for literal in literals if literal > 0}
+    for line, clause in _numbers(cnf, "the formula", skip="cp"):
+        if not any((abs(literal) in true) == (literal > 0) for literal in clause):
+            raise InputError(
+                f"the model does not satisfy the clause that ends on line {line} of the formula. "
+                "It is cut short, or is a model of another formula"
+            )
+    return _solution(puzzle, puzzle.rule_for(question[1]), cnf, true)
+
+
+def _read_model(output: str) -> list[int]:
+    """From the `v` lines if there are any, and otherwise from bare literals."""
+    if re.search(r"^ *v\s", output, re.M):
+        output = re.sub(r"^ *v\s|^.+", "", output, flags=re.M)
+    elif not re.search(r"^[\s\[]*-?\d+([\s,]+-?\d+)*+[\s,\]]*$", output, re.M):
+        return []
+    output = re.sub(r"[\[\],]", " ", _STATUS.sub("", output)) + " \n0"
+    models = [model for _, model in _numbers(output, "the model", skip="c") if model]
+    if len(models) > 1:
+        raise InputError(f"the solver's output holds {len(models):,} models: give one at a time")
+    literals = models[0] if models else []
+    if both := set(literals).intersection(-literal for literal in literals):
+        raise InputError(f"the model makes variable {max(both)} both true and false")
+    return literals
+
+
+def _numbers(lines: str, source: str, skip: str) -> Iterator[tuple[int, list[int]]]:
+    """Each list of literals that ends in 0, with the number of the line where it ends."""
+    literals: list[int] = []
+    for number, line in enumerate(io.StringIO(lines), 1):
+        words = line.split()
+        for word in words if words and words[0][0] not in skip else ():
+            try:
+                literals.append(int(word))
+            except ValueError:
+                raise InputError(f"{source}, line {number}: {quote(word)} is no literal") from None
+            if not literals[-1]:
+                yield number, literals[:-1]
+                literals = []
+    if literals:
+        raise InputError(f"{source} is cut short: its last clause does not end in 0")
+
+
+def _without_model(output: str, steps: int, plain: bool) -> FlipwiseError:
+    status = "".join(_STATUS.findall(output)[-1:])
+    if status.startswith("unsat"):
+        hint = "" if plain else ". If you added clauses, use encode --plain: this formula is pruned"
+        return NoModel(f"the solver says UNSAT: no sequence within {steps} flips fits{hint}")
+    if status.startswith("sat"):
+        return InputError("the solver says SAT, but its output lists no literals: ask it for them")
+    if status:
+        return OutOfTime("the solver stopped without an answer")
+    return InputError("the model is neither 'v' lines nor bare literals, such as '1 -2 3 0'")
+
+
+def _solution(puzzle: Puzzle, rule: Rule, cnf: str, true: set[int]) -> Solution:
+    base, board = puzzle.base, set(replay(puzzle, (), rule).board)
+    missing, flips = len(set(puzzle.target) - board), []
+    played = (row[1:] for row in _FLIP.findall(cnf) if int(row[0]) in true)
+    for _, a, b, c, d in sorted([*map(int, row)] for row in played):
+        if rule is Rule.MAZE and board == set(puzzle.target):
+            break  # older formulas let a game go on after it is won
+        flips.append(Flip((a - base, b - base), (c - base, d - base)))
+        board ^= set(flips[-1])
+    result = replay(puzzle, flips, rule)
+    if result.reason is not None:
+        raise InputError(
+            f"the model's flips do not solve the puzzle: {result.reason}. "
+            "The formula has lost lines, or is for another puzzle"
+        )
+    methods = {"found_by": "decode", "bound_by": "missing diagonals"}
+    solution = Solution(
+        puzzle, rule, tuple(flips), missing, result.signs, result.colouring, methods
+    )
+    if rule is not Rule.SIGNED or puzzle.moves or puzzle.signs or puzzle.target_signs:
+        return solution
+    # Added clauses may speak of the colours, so the answer has the model's own.
+    chosen = {int(v) - base: int(c) for x, v, c in _COLOUR.findall(cnf) if int(x) in true}
+    colours = tuple(chosen.get(v, 0) for v in range(puzzle.n))
+    edges = (*puzzle.sides, *puzzle.origin, *(flip.add for flip in flips))
+    if any(colours[a] == colours[b] for a, b in edges):
+        raise InputError("the model's colours do not permit its flips: the formula has lost lines")
+    signs = {t: sign_of([colours[v] for v in t]) for t in puzzle.triangles(puzzle.origin)}
+    return replace(solution, signs=signs, colouring=colours)
