@@ -3,6 +3,9 @@
 One job is the baseline for two, on the same file, and both must give the same lengths. They take
 turns five times, and the row gives the median ratio and the range. The memory row samples the
 process that reads and writes, on a short and a long file of small puzzles.
+
+Where the point sets published with the A* solver lie beside the checkout, one batch solves
+them all, and each length is held to the published one, if there is one.
 """
 
 import json
@@ -20,12 +23,15 @@ import psutil
 from benchmarks.harness import FLIPWISE, Row
 from flipwise.solver.flips.warm import warm_up
 
+PUBLISHED = Path(__file__).resolve().parents[3] / "shared" / "public" / "points" / "astar.jsonl"
+
 
 @dataclass(frozen=True)
 class Batch:
     rate: float  # puzzles a second
     megabytes: float
     lengths: list[int]
+    proved: int
 
 
 def run(quick: bool) -> Iterator[Row]:
@@ -53,12 +59,38 @@ def run(quick: bool) -> Iterator[Row]:
         "constant memory",
         growth <= 1.1,
     )
+    if PUBLISHED.exists():
+        yield _published()
+
+
+def _published() -> Row:
+    given = [json.loads(line) for line in PUBLISHED.read_text().splitlines()]
+    batch = _solve(PUBLISHED, 2)
+    for row, length in zip(given, batch.lengths, strict=True):
+        if row.get("distance", length) != length:
+            raise RuntimeError(
+                f"{row['name']}: {length} flips, but {row['distance']} are published"
+            )
+    seconds = len(given) / batch.rate
+    return Row(
+        f"Batch of the {len(given)} point sets published with A*, two jobs",
+        f"{batch.proved} proved in {seconds:.1f} s",
+        f"A* solved {sum('distance' in row for row in given)}, as published",
+        "all proved in 15 s",
+        batch.proved == len(given) and seconds <= 15,
+    )
 
 
 def _batch(n: int, count: int, jobs: int) -> Batch:
     with tempfile.TemporaryDirectory() as folder:
-        source, out = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
+        source = Path(folder, "in.jsonl")
         source.write_text("".join(f"?n={n}&seed={seed}\n" for seed in range(count)))
+        return _solve(source, jobs)
+
+
+def _solve(source: Path, jobs: int) -> Batch:
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "out.jsonl")
         command = [FLIPWISE, "batch", str(source), "--out", str(out), "--jobs", str(jobs)]
         began, peak = time.perf_counter(), 0
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
@@ -70,5 +102,6 @@ def _batch(n: int, count: int, jobs: int) -> Batch:
         seconds = time.perf_counter() - began
         if child.returncode:
             raise RuntimeError(f"the batch ended with code {child.returncode}")
-        with out.open() as rows:
-            return Batch(count / seconds, peak / 2**20, [json.loads(row)["length"] for row in rows])
+        rows = [json.loads(line) for line in out.read_text().splitlines()]
+    proved = sum(row["status"] == "optimal" for row in rows)
+    return Batch(len(rows) / seconds, peak / 2**20, [row["length"] for row in rows], proved)

@@ -40,7 +40,7 @@ _MODE: Final = "validation"
 def document() -> str:
     models = [answers.Health, answers.Error, *_ANSWERS.values()]
     schemas, shared = TypeAdapter.json_schemas(
-        [(model, _MODE, TypeAdapter(model)) for model in models],
+        [(model, _MODE, TypeAdapter(model)) for model in models],  # type: ignore[arg-type]
         ref_template="#/components/schemas/{model}",
     )
 

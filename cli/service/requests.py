@@ -4,7 +4,15 @@ import base64
 import json
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    Strict,
+    ValidationError,
+    model_validator,
+)
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import decode, fold_keys, parse_json
@@ -65,6 +73,8 @@ class Request(BaseModel):
         key = str(problems[0]["loc"][0])
         if key not in fields:
             return f"the request needs the key {quote(key)}"
+        if key == "pair":
+            return f"'pair' must be two whole numbers, not {quote(fields[key])}"
         kinds = [_KINDS.get(p["type"], "something else") for p in problems if p["loc"][0] == key]
         return f"{quote(key)} must be {' or '.join(kinds)}, not {quote(fields[key])}"
 
@@ -96,7 +106,7 @@ def file_content(value: Any, encoded: bool, key: str) -> Any:
 
 class PuzzleRequest(Request):
     puzzle: PuzzleValue
-    pair: list[int] | None = Field(
+    pair: Annotated[tuple[int, int], Strict(False)] | None = Field(
         default=None, description="Two of a CG:SHOP instance's triangulations, from 0."
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import (
@@ -56,7 +57,7 @@ class Line:
         slips = near_misses(value, ("puzzle", "moves", *_PARTS), where)
         return replace(puzzle, warnings=puzzle.warnings + slips) if slips else puzzle
 
-    def _value(self) -> object:
+    def _value(self) -> str | dict[str, Any]:
         where = f"line {self.number}"
         if len(self.text) >= MAX_LINE_LENGTH:
             raise InputError(f"{where} is longer than the limit of {MAX_LINE_LENGTH >> 20} MiB")
@@ -68,7 +69,9 @@ class Line:
             value = parse_json(self.text.removesuffix(","), where, exact_decimal)
         except InputError as error:  # the parser saw this line alone, as its first
             raise InputError(re.sub(r"[:,] line 1(?=[,:])", "", str(error), count=1)) from None
-        return fold_keys(value, where) if isinstance(value, dict) else value
+        if isinstance(value, list):
+            raise InputError(f"{where} is a list: a batch has one puzzle a line, in no list")
+        return fold_keys(value, where) if isinstance(value, dict) else str(value)
 
 
 def read_lines(

@@ -49,6 +49,7 @@ def test_a_long_line_is_one_bad_line(length, monkeypatch):
     [
         ('{"n": 5', "line 7 is not valid JSON, column 8"),
         ("[" * 99, "line 7: nested more than"),
+        ('["?n=7&seed=1", "?n=7&seed=2"]', "line 7 is a list"),
         ("{", "line 7 is a lone bracket"),
         ('{"puzzle": "?n=7&seed=1", "parallel": true}', "ask with --parallel"),
         ('{"puzzle": null}', "line 7"),

@@ -162,6 +162,8 @@ def test_bad_input_gets_the_command_lines_message(service, cli):
         ("solve", '{"puzzle": "", "time_limit": "soon"}', "must be a number"),
         ("solve", '{"puzzle": "", "time_limit": 300.10000000000000001}', "not 300.1"),
         ("hint", '{"puzzle": "?n=7&seed=1", "rule": "free"}', "maze rule"),
+        ("solve", '{"puzzle": "", "pair": [1]}', "'pair' must be two whole numbers"),
+        ("solve", '{"puzzle": "", "all": true, "parallel": true}', "single flips"),
         ("correspond", "{}", "either 'puzzle' or 'graph'"),
         ("triangles", '{"figure": "?", "base64": true}', "Base64"),
     ],
