@@ -1,6 +1,7 @@
 """Points in the plane with exact coordinates, and the triangulations checked against them."""
 
 import math
+import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
@@ -81,7 +82,7 @@ def coordinate(value: object, where: str) -> Coordinate:
         number = int(value)
     elif isinstance(value, Fraction):
         number = value
-    elif "/" in (text := str(value)):
+    elif re.search("[0-9] ?/", text := str(value)):
         above, below = (_decimal(part, where) for part in text.split("/", 1))
         if not below:
             raise InputError(f"{where}: {quote(value)} divides by zero")

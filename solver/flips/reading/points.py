@@ -205,7 +205,7 @@ def _cell(item: object, where: str) -> tuple[int, ...]:
 
 def _vertex(value: object, where: str) -> int:
     """NumPy's `savetxt` writes vertex 8 as 8.000000000000000000e+00."""
-    scientific = isinstance(value, str) and re.fullmatch(r"[0-9.]++e\+[0-9]++", value)
+    scientific = isinstance(value, str) and re.fullmatch(r"[0-9.]++[eE]\+[0-9]++", value)
     return whole_number(coordinate(value, where) if scientific else value, f"{where}: a vertex")
 
 

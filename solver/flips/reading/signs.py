@@ -59,9 +59,10 @@ def _typed_signs(text: str, name: str) -> list[Entry]:
     at, end = 0, len(text.rstrip(" \t\n,;."))
     while at < end:
         if (match := pattern.match(text, at)) is None:
+            item = quote(text[at:end].lstrip(" \t\n,;").partition("\n")[0])
             raise InputError(
-                f"{name}: cannot read {quote(text[at:end].lstrip(' ,;'))} as a triangle and its "
-                "sign; write it like 0-1-2:+ or 0-2-3:-"
+                f"{name}: cannot read {item} as a triangle and its sign; "
+                "write it like 0-1-2:+ or 0-2-3:-"
             )
         a, b, c = map(int, match.groups()[1:] if pattern is _SIGN_FIRST else match.groups()[:3])
         entries.append(((a, b, c), _sign(match["sign"], name)))

@@ -12,6 +12,7 @@ COUNTERS = {"", "#", "id", "no", "nr", "number", "index", "row", "point", "verte
 
 _COMMENT = re.compile(rf"(?:^|\s)(?:(?!{CELL_ERROR.pattern})#|//|%).*+")
 _CELL = re.compile(r"[^\s,;|\"']++")
+_SEPARATOR = re.compile(r"[,;\t|]")
 _NUMBER = re.compile(r"[-+\u2212(\[{.]*+[0-9]")
 _MISSING = re.compile(rf"(?i)[-+]?(?:nan?|inf|null|none)|{CELL_ERROR.pattern}")
 _GROUP = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
@@ -37,7 +38,7 @@ def without_headings(text: str, where: str, warnings: list[str]) -> Body:
         lines[at] = "" if lines[at].strip().startswith("```") else lines[at]
         if re.match(r'"?#"?[,;\t]', line) and not header:
             header = [cell.lower() for cell in _CELL.findall(line)]
-    first = next((at for at, line in enumerate(lines) if not _is_heading(line)), 0)
+    first = _first_row(lines)
     for at, line in enumerate(lines[:first]):
         if cells := _CELL.findall(line.lower()):
             if any(map(_NUMBER.match, cells)) and len(cells) <= len(_CELL.findall(lines[first])):
@@ -46,6 +47,19 @@ def without_headings(text: str, where: str, warnings: list[str]) -> Body:
                 header = [""] * bool(re.match(r'(?:"")?[,;\t]', line)) + cells
         lines[at] = ""
     return Body("\n".join(lines), header)
+
+
+def _first_row(lines: list[str]) -> int:
+    """Where the data begins. Below a header, a row of its width may hold words beside numbers."""
+    last = next((line for line in reversed(lines) if _CELL.search(line)), "")
+    headed, separators = False, len(_SEPARATOR.findall(last))
+    for at, line in enumerate(lines):
+        fits = 0 < len(_SEPARATOR.findall(line)) == separators
+        numbers = any(map(_NUMBER.match, _CELL.findall(line)))
+        if not _is_heading(line) or (headed and fits and numbers):
+            return at
+        headed |= fits and not numbers and len(_CELL.findall(line)) > 1
+    return 0
 
 
 def _is_units(cells: list[str]) -> bool:
@@ -85,7 +99,15 @@ def rows_of(text: str, where: str, warnings: list[str]) -> tuple[list[str], list
         del rows[0]
     while rows and not any(row.cells[0] for row in rows):  # a margin of empty columns
         rows, header = [Row(at, cells[1:]) for at, cells in rows], header[header[:1] == [""] :]
+    while header and rows and _are_remarks(rows, len(header) - 1):
+        header, rows = header[:-1], [Row(at, cells[: len(header) - 1]) for at, cells in rows]
     return header, rows
+
+
+def _are_remarks(rows: list[Row], column: int) -> bool:
+    """Whether this column, past the second, holds nothing but words."""
+    cells = (cell for row in rows for cell in row.cells[column:])
+    return column > 1 and not any(_NUMBER.match(cell) or _MISSING.fullmatch(cell) for cell in cells)
 
 
 def _cells(line: str, where: str) -> list[str]:
