@@ -26,11 +26,9 @@ def solution_lines(solution: Solution) -> Iterator[str]:
         flips = plural(len(solution.flips), "flip")
         yield f"{plural(len(steps), 'step')}, {verdict} ({rule} rule, {flips} in parallel)"
     if solution.status == "feasible" and (cause := solution.statistics.get("stopped_by")):
-        yield f"Stopped by: {str(cause).replace('_', ' ')}"
+        yield f"Stopped by the {cause}."
     if solution.count is not None:
         yield f"Shortest sequences: {Decimal(solution.count):,}"  # `int` stops at 4,300 digits
-    elif cause := solution.statistics.get("count_stopped_by"):
-        yield f"Shortest sequences: not counted. Stopped by: {str(cause).replace('_', ' ')}"
 
 
 def step_lines(puzzle: Puzzle, steps: Sequence[Sequence[Flip]]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,7 +11,7 @@ import typer
 from flipwise.cli.console import Exit, note, plural, print_json
 from flipwise.cli.options import JsonOption, TimeLimitOption
 from flipwise.cli.puzzle_input import PuzzleOptions, takes_puzzle
-from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT
+from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.common.files import MAX_FILE_BYTES, read_input
 from flipwise.solver.flips.model.choices import Rule
@@ -42,6 +43,10 @@ def command(
     certificate: Annotated[
         str | None, typer.Option(metavar="FILE", help="Check this evidence for a lower bound too.")
     ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write the certificate's formulas and DRAT proofs here."),
+    ] = None,
     parallel: Annotated[
         bool, typer.Option("--parallel", help="Take each line of typed moves for one step.")
     ] = False,
@@ -58,13 +63,16 @@ def command(
         raise InputError("give a puzzle and a solution: flipwise verify PUZZLE SOLUTION")
     if [puzzle.puzzle, solution, certificate].count("-") > 1:
         raise InputError("only one input can come from standard input")
+    if export is not None and certificate is None:
+        raise InputError("--export writes a certificate's proofs: add --certificate FILE")
     given = puzzle.load()
     typed = _TYPED.search(solution) and not os.path.exists(solution)
     limit = MAX_LONG_BYTES if move_limit(given) > MAX_MOVES else MAX_FILE_BYTES
     sequence = solution if typed else read_input(solution, limit)
     evidence = None if certificate is None else read_input(certificate, MAX_CERTIFICATE_BYTES)
+    deadline = Deadline.of(time_limit)
     result = verify(
-        given, sequence, rule=rule, certificate=evidence, parallel=parallel, time_limit=time_limit
+        given, sequence, rule=rule, certificate=evidence, parallel=parallel, time_limit=deadline
     )
     for warning in result.warnings[len(given.warnings) :]:
         note(f"flipwise: warning: {warning}")
@@ -72,6 +80,12 @@ def command(
         print_json(result.to_json())
     else:
         print(_prose(result))
+    if export is not None:
+        from flipwise.solver.flips.encode import export_proofs
+
+        files = export_proofs(given, result.rule, evidence, export, deadline)
+        wrote = f"Wrote {plural(len(files) // 2, 'DRAT proof')} to {export}, each with its formula."
+        note(wrote if files else "The certificate holds no DRAT proof, so nothing was written.")
     if not result.valid:
         raise typer.Exit(Exit.NEGATIVE)
 
