@@ -17,7 +17,10 @@ def solution_lines(solution: Solution) -> Iterator[str]:
     puzzle, rule, steps = solution.puzzle, solution.rule, solution.steps
     if rule is Rule.SIGNED and solution.signs:
         yield f"Starting signs: {write_signs(puzzle, solution.signs.items())}"
-    yield from step_lines(puzzle, [[flip] for flip in solution.flips] if steps is None else steps)
+    lines = tuple((flip,) for flip in solution.flips) if steps is None else steps
+    for number, (step, ending) in enumerate(zip(lines, in_trees(puzzle, lines), strict=True), 1):
+        moves = ", ".join(f"{puzzle.label(old)} -> {puzzle.label(new)}" for old, new in step)
+        yield f"{number:>3}. {moves}{ending}"
     short = f"not proved shortest: at least {solution.lower_bound:,} are needed"
     verdict = "proved shortest" if solution.status == "optimal" else short
     if steps is None:
@@ -31,12 +34,10 @@ def solution_lines(solution: Solution) -> Iterator[str]:
         yield f"Shortest sequences: {Decimal(solution.count):,}"  # `int` stops at 4,300 digits
 
 
-def step_lines(puzzle: Puzzle, steps: Sequence[Sequence[Flip]]) -> Iterator[str]:
-    """A numbered line for each step. For trees, it ends with the rotations and their result."""
+def in_trees(puzzle: Puzzle, steps: Sequence[Sequence[Flip]]) -> Iterator[str]:
+    """How each step's line ends: for trees, with the rotations and the tree that they give."""
     turns = iter(rotations(puzzle, [flip for step in steps for flip in step]) or ())
-    for number, step in enumerate(steps, 1):
-        line = ", ".join(f"{puzzle.label(old)} -> {puzzle.label(new)}" for old, new in step)
-        if made := list(islice(turns, len(step))):
-            words = " and ".join(f"{turn.direction} at {'..'.join(turn.leaves)}" for turn in made)
-            line += f"  rotate {words}" + (f": {made[-1].tree}" if made[-1].tree else "")
-        yield f"{number:>3}. {line}"
+    for step in steps:
+        made = list(islice(turns, len(step)))
+        words = " and ".join(f"{turn.direction} at {'..'.join(turn.leaves)}" for turn in made)
+        yield words and f"  rotate {words}" + (f": {made[-1].tree}" if made[-1].tree else "")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from flipwise.cli.console import Exit, note, print_json, verdict
+from flipwise.cli.console import Exit, note, print_json
 from flipwise.cli.options import JsonOption
 from flipwise.cli.puzzle_input import PuzzleOptions, takes_puzzle
 from flipwise.solver.common.errors import InputError
@@ -28,6 +28,7 @@ def command(
 
     PUZZLE is needed only for a formula that does not name its own.
     """
+    from flipwise.cli.solution_text import solution_lines
     from flipwise.solver.flips.decode import NoModel, decode
 
     if cnf == model == "-":
@@ -40,8 +41,5 @@ def command(
         raise typer.Exit(Exit.NEGATIVE) from None
     if as_json:
         print_json(solution.to_json())
-        return
-    label = solution.puzzle.label
-    for number, flip in enumerate(solution.flips, 1):
-        print(f"{number:>3}. {label(flip.remove)} -> {label(flip.add)}")
-    print(f"{verdict(solution.length, solution.lower_bound)} ({solution.rule} rule)")
+    else:
+        print("\n".join(solution_lines(solution)))

@@ -90,7 +90,9 @@ def _summary(hint: "Hint") -> str:
 
 
 def _prose(hint: "Hint") -> Iterator[str]:
-    label = hint.puzzle.label
+    from flipwise.cli.solution_text import in_trees
+
+    label, endings = hint.puzzle.label, in_trees(hint.puzzle, [[flip] for flip in hint.flips])
     if hint.review is not None:
         yield "Your moves:" if hint.review else "No moves have been played."
         for row in hint.review:
@@ -107,5 +109,5 @@ def _prose(hint: "Hint") -> Iterator[str]:
         yield ""
     for number, step in enumerate(hint.steps, 1):
         flip = f"Flip {label(step.flip.remove)} to {label(step.flip.add)}. {step.explanation}"
-        yield flip if len(hint.steps) == 1 else f"{number:>3}. {flip}"
+        yield (flip if len(hint.steps) == 1 else f"{number:>3}. {flip}") + next(endings)
     yield _summary(hint)

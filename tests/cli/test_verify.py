@@ -1,6 +1,11 @@
 import json
 
 import pytest
+from pysat.formula import CNF
+from pysat.solvers import Solver
+
+from tests.flips.test_reading_points import RECORD
+from tests.release.released import STORED
 
 LINK = "?n=7&seed=42"
 PENTAGON = ("--start", "0-2, 0-3", "--target", "1-3, 1-4")
@@ -20,6 +25,30 @@ def test_our_own_output_is_valid(cli, puzzle, command):
     printed = cli(*command, *puzzle).out
     result = cli("verify", *puzzle, "-", stdin=printed.encode("utf-16"))
     assert (result.code, result.out[:6]) == (0, "Valid:")
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "options", "rule"),
+    [
+        ((LINK,), ("--rule", "free"), "free"),
+        ((LINK,), ("--rule", "signed", "--count"), "signed"),
+        ((LINK,), ("--parallel",), "free"),
+        ((f"{LINK}&rule=free&moves=4-6",), (), "free"),
+        (('{"n": 7, "seed": 42, "rule": "free"}',), ("--rule", "maze"), "maze"),
+        ((*PENTAGON, "--position", "0-3, 1-3", "--red", "1-3"), ("--rule", "signed"), "signed"),
+        ((*PENTAGON, "--target-signs", "+-+"), (), "signed"),
+        (("--start", "(('1-2',b),'9 flips');", "--target", "(,(,));"), (), "maze"),
+        ((json.dumps(RECORD),), (), "free"),
+        ((json.dumps(RECORD),), ("--parallel",), "free"),
+    ],
+)
+@pytest.mark.parametrize("form", [(), ("--json",)])
+def test_a_solution_carries_its_rule(cli, puzzle, options, rule, form):
+    printed = cli("solve", *puzzle, *options, *form).out
+    verdict = cli("verify", *puzzle, "-", "--json", stdin=printed).json
+    assert (verdict["valid"], verdict["rule"]) == (True, rule)
+    assert verdict.get("parallel", False) == ("--parallel" in options)
+    assert all("names the free rule" in warning for warning in verdict.get("warnings", ()))
 
 
 @pytest.mark.parametrize(
@@ -71,10 +100,26 @@ def test_certificates(cli, tmp_path):
     assert cli("verify", LINK, "-", "--certificate", proof, stdin=printed).code == 2
 
 
+@pytest.mark.parametrize(("name", "proofs"), [("maze-whole-7.json", 1), ("free.json", 0)])
+def test_export(cli, tmp_path, name, proofs):
+    stored = json.loads((STORED / "certificates" / name).read_text())
+    given = (json.dumps(stored[key]) for key in ("puzzle", "solution"))
+    options = ("--certificate", "-", "--export", tmp_path / "out")
+    result = cli("verify", *given, *options, stdin=json.dumps(stored["certificate"]))
+    formulas = list(tmp_path.glob("out/*.cnf"))
+    assert (result.code, len(formulas), "no DRAT proof" in result.err) == (0, proofs, not proofs)
+    for path in formulas:
+        proof = path.with_suffix(".drat").read_text()
+        assert proof.split() == stored["certificate"]["whole"]["drat"].split()
+        with Solver(bootstrap_with=CNF(from_file=path)) as solver:
+            assert not solver.solve()
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ((LINK,), "give a puzzle and a solution"),
+        ((LINK, "4-6", "--export", "out"), "add --certificate"),
         (("-", "-"), "only one input"),
         ((LINK, "-"), "the solution is empty"),
         ((LINK, "moves-1-2.txt"), "cannot read 'moves-1-2.txt'"),
