@@ -8,13 +8,15 @@ up each beginning among them. Nothing is ever dropped for its hash, so no sequen
 
 import math
 from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
 from itertools import permutations
 
 import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.engines import search_kernel as k
-from flipwise.solver.flips.engines.engine import Engine, Outcomes
+from flipwise.solver.flips.engines.engine import Engine, Outcomes, in_turns
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.evidence import Potential, Refutation
 from flipwise.solver.flips.model.outcome import Outcome
@@ -27,8 +29,9 @@ from flipwise.solver.flips.spaces.space import TooLarge
 MAX_VERTICES = 200  # weights are a cube
 MAX_MARKED_VERTICES = 63  # marks are the bits of one word
 
-_FIRST_CHUNK, _LARGEST_CHUNK = 1 << 9, 1 << 17  # nodes between looks at the clock
+_FIRST_CHUNK, _LARGEST_CHUNK = 1 << 9, 1 << 16  # nodes between looks at the clock
 _SECONDS_A_NODE = 4e-6  # interpreted
+_SPARE_FLIPS = 3  # so that stored endings serve longer sequences too
 
 
 class _End:
@@ -57,9 +60,18 @@ class _End:
                 self.root[row] = sum(1 << (int(self.apex[v, u]) + 1 & 63) for u, v in edges)
 
     def walk(
-        self, radius: int, budget: int, flips: int, nodes: k.Words, keep: bool, deadline: Deadline
+        self,
+        radius: int,
+        budget: int,
+        flips: int,
+        nodes: k.Words,
+        deadline: Deadline,
+        part: tuple[int, int] | None = None,
     ) -> Iterator[tuple[int, int]]:
-        """Yield the ranges of `nodes` that are new. Without `keep`, each replaces the last."""
+        """Yield the ranges of `nodes` that are new.
+
+        With `part`, which is one of so many, each range takes the place of the last.
+        """
         apex, stack = self.apex.astype(np.uint8), np.zeros((flips + 1, k.END + 1), np.int64)
         moves = np.zeros((flips + 1) * (len(self.diagonals) + 4), np.int64)
         board = apex.data, self.weights.data, self.scale
@@ -71,14 +83,14 @@ class _End:
         depth, size, chunk, new = 0, 1, _FIRST_CHUNK, 0
         while depth >= 0:
             deadline.check()
-            if not keep:  # only the nodes on the stack can still be parents
+            if part:  # only the nodes on the stack can still be parents
                 stack[: depth + 1, k.NODE], size = np.arange(depth + 1), depth + 1
                 nodes[:size], new = stack[:size, :4], size * (new > 0)
                 nodes[1:size, k.LINK] &= 2**32 - 1
                 nodes[1:size, k.LINK] |= np.arange(depth) << 32
             if size == len(nodes):
                 raise TooLarge
-            work = stack, moves, depth, nodes[: size + chunk], size
+            work = *(part or (0, 1)), stack, moves, depth, nodes[: size + chunk], size
             depth, size = k.walk(deadline, chunk * _SECONDS_A_NODE, apex, *fixed, *work)
             yield new, size
             new, chunk = size, min(2 * chunk, _LARGEST_CHUNK)
@@ -108,8 +120,12 @@ class Search:
         # A little slack on every flip lets the two ends meet halfway even where there is none.
         self._scale = potential.scale + math.ceil(potential.scale * parameters.search_toll)
         self._rise, self._parameters = potential.rise, parameters
-        self._ends = [_End(problem, potential, self._scale, forwards) for forwards in (True, False)]
-        self._budget, self._radius, self._sizes, self._widest = 0, 0, (1, 1), math.inf
+        self._start, self._target = (
+            _End(problem, potential, self._scale, f) for f in (True, False)
+        )
+        self._endings, self._table = np.empty((2, parameters.stored_nodes, 4), np.int64)
+        self._budget = self._radius = self._stored = self._walked = self._serves = 0
+        self._widest = math.inf  # the radius that memory allows
         self.longest = math.inf  # longer sequences are of no interest; may be lowered at any time
         self.nodes = 0
 
@@ -120,42 +136,59 @@ class Search:
 
         `sparingly` meets only where a beginning ends, and so repeats less. None is a sign of life.
         """
-        (forwards, backwards), budget = self._ends, flips * self._scale - self._rise
-        walked, stored = self._sizes
-        lean = math.log(walked / stored / self._parameters.walked_per_stored, 100) * (stored > 500)
-        share = min(1, max(0, 0.5 + lean))
-        radius = min(self._radius + int(share * (budget - self._budget)), self._widest)
-        endings = np.empty((self._parameters.stored_nodes, 4), np.int64)
-        while True:
+        budget, share = flips * self._scale - self._rise, 0.5
+        if self._stored > _FIRST_CHUNK:
+            excess = self._walked / self._stored / self._parameters.walked_per_stored
+            share = 0 if excess < 1 else min(1, 0.6 + math.log(excess, 100))
+        radius = int(min(self._radius + share * (budget - self._budget), self._widest))
+        if radius > self._radius or flips > self._serves:
+            yield from self._store(radius, flips + _SPARE_FLIPS, deadline)
+        parts = self._parameters.threads if self._walked > _LARGEST_CHUNK // 4 else 1
+        self._budget, self._walked = budget, 0
+        works = [partial(self._meet, flips, sparingly, (at, parts)) for at in range(parts)]
+        with closing(in_turns(works, parts, deadline)) as meetings:
+            for _, (nodes, path) in meetings:
+                self.nodes, self._walked = self.nodes + nodes, self._walked + nodes
+                yield path
+
+    def _store(self, radius: int, flips: int, deadline: Deadline) -> Iterator[None]:
+        """The endings within this radius, or within a smaller one if those do not fit."""
+        while self._serves < flips:
             try:
-                for _, stored in backwards.walk(
-                    int(radius), int(radius), flips, endings, True, deadline
-                ):
+                for _, size in self._target.walk(radius, radius, flips, self._endings, deadline):
+                    self._stored = size
                     yield None
-                break
+                self._radius, self._serves = radius, flips
             except TooLarge:
                 self._widest = radius = radius - self._scale // 4
-        starts = np.zeros((1 << stored.bit_length() - 1) + 1, np.int32)
-        table, found = np.empty((stored, 4), np.int64), np.empty(stored, np.int32)
-        k.index(deadline, stored * _SECONDS_A_NODE / 2, endings[:stored], starts, table)
-        self.nodes, walked = self.nodes + stored, 0
-        beginnings = np.empty((_LARGEST_CHUNK + flips + 1, 4), np.int64)
-        reach = max(0, budget - int(radius) - 1)
-        for at, end in forwards.walk(reach, budget, flips, beginnings, False, deadline):
-            self.nodes, walked = self.nodes + end - at, walked + end - at
-            yield None
+        size = self._stored
+        self.nodes += size
+        self._starts = np.zeros((1 << size.bit_length() - 1) + 1, np.int32)
+        k.index(
+            deadline, size * _SECONDS_A_NODE / 2, self._endings[:size], self._starts, self._table
+        )
+
+    def _meet(
+        self, flips: int, sparingly: bool, part: tuple[int, int], deadline: Deadline
+    ) -> Iterator[tuple[int, list[Flip] | None]]:
+        """Look up one part of the beginnings. Yields counts of nodes, and sequences."""
+        nodes = np.empty((_LARGEST_CHUNK + flips + 1, 4), np.int64)
+        found, reach = np.empty(self._stored, np.int32), max(0, self._budget - self._radius - 1)
+        for at, end in self._start.walk(reach, self._budget, flips, nodes, deadline, part):
+            yield end - at, None
             while at < end:
-                given = beginnings[:end], at, starts, table, int(min(self.longest, k.DEPTH)), found
-                at, size = k.join(deadline, (end - at) * _SECONDS_A_NODE / 4, *given)
-                link, rests = beginnings[at - 1, k.LINK], endings[found[:size], k.LINK] & k.DEPTH
+                table = self._starts, self._table, int(min(self.longest, k.DEPTH)), found
+                at, size = k.join(
+                    deadline, (end - at) * _SECONDS_A_NODE / 4, nodes[:end], at, *table
+                )
+                link, rests = nodes[at - 1, k.LINK], self._endings[found[:size], k.LINK] & k.DEPTH
                 for ending, rest in zip(found[:size].tolist(), rests.tolist(), strict=True):
                     wanted = link & k.LAST or not (rest and sparingly)
                     if wanted and (link & k.DEPTH) + rest <= self.longest:
-                        first, here = forwards.path(beginnings, at - 1)
-                        second, there = backwards.path(endings, ending)
-                        yield first + reverse(second) if here == there else None
+                        first, here = self._start.path(nodes, at - 1)
+                        second, there = self._target.path(self._endings, ending)
+                        yield 0, first + reverse(second) if here == there else None
                 deadline.check()
-        self._budget, self._radius, self._sizes = budget, int(radius), (max(1, walked), stored)
 
 
 def _improve(

@@ -23,6 +23,7 @@ LAST, DEPTH = 1 << 15, (1 << 15) - 1
 # A row of the stack is a node, then these
 SLACK, ADDED, NODE, NEXT, END = range(4, 9)
 
+_SHARED_OUT = 5  # the depth below which each part of a walk takes its own branches
 _AHEAD = 8  # nodes between asking for a cache line and reading it
 
 
@@ -47,7 +48,8 @@ def _bit(apex: Bytes, u: int, v: int) -> int:
 @elementwise_kernel
 def walk(
     apex: Bytes, weights: Ints, keys: Words, white: Bytes, marked: bool, scale: int, radius: int,
-    budget: int, stack: Words, moves: Words, depth: int, nodes: Words, size: int,
+    budget: int, part: int, parts: int, stack: Words, moves: Words, depth: int, nodes: Words,
+    size: int,
 ) -> tuple[int, int]:  # fmt: skip
     """Go on depth first until `nodes` is full. Returns the depth (-1 at the end) and the size.
 
@@ -66,6 +68,8 @@ def walk(
         p, q, slack = moves[at] >> 8 & 255, moves[at] & 255, stack[depth, SLACK] + (moves[at] >> 16)
         left, right = apex[p, q], apex[q, p]
         key = stack[depth, KEY] ^ keys[p, q] ^ keys[left, right]
+        if depth == _SHARED_OUT and key % parts != part:
+            continue
         red, wild = stack[depth, RED], stack[depth, WILD]
         if marked:
             red ^= _bit(apex, p, right) ^ _bit(apex, right, q)

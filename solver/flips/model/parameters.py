@@ -50,8 +50,8 @@ class Parameters:
 
     # The search
     search_toll: float = 0.02  # of a flip's gain: the slack that every flip pays
-    stored_nodes: int = 4_000_000  # of 70 bytes
-    walked_per_stored: float = 2.0  # the balance of its two ends
+    stored_nodes: int = 3_500_000  # of 70 bytes
+    walked_per_stored: float = 4.0  # the balance of its two ends
     brief_search: int = 300_000  # nodes, before CP-SAT is loaded
     retreat_from: int = 23  # vertices: a game this large may not be searched in time
     listed_positions: int = 300_000  # in proving that there is no way
