@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -39,10 +40,11 @@ def alongside(*engines: Engine) -> Engine:
         before, fresh = Counter(known.counts), replace(known, counts={})
         latest = [fresh] * len(engines)
         works = [partial(engine.steps, problem, fresh, parameters) for engine in engines]
-        for at, outcome in in_turns(works, parameters.threads, deadline):
-            latest[at], known = outcome, known.joined(outcome)
-            counts = sum((Counter(each.counts) for each in latest), before)
-            yield (known := replace(known, counts=counts, flow=latest[0].flow))
+        with closing(in_turns(works, parameters.threads, deadline)) as turns:
+            for at, outcome in turns:
+                latest[at], known = outcome, known.joined(outcome)
+                counts = sum((Counter(each.counts) for each in latest), before)
+                yield (known := replace(known, counts=counts))
 
     return _engine(improve)
 

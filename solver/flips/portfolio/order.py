@@ -34,10 +34,8 @@ def portfolio(table: Parameters) -> Engine:
 
     # What finds sequences quickly once the flow is solved, and what closes any gap.
     if table.engine is choices.Engine.AUTO:
-        a_look = briefly(SEARCH, lambda o: o.counts.get("search_nodes", 0) > table.brief_search)
-        quickly = past(table.rounding_from, ROUNDING, SEARCH)
-        free = in_order(a_look, INTEGER_FLOW, SEARCH, SAT)
-        fully = when(lambda p: p.rule is Rule.FREE, free, in_order(SEARCH, SAT))
+        quickly = past(table.rounding_from, briefly(ROUNDING, rounding_tries=1), SEARCH)
+        fully = in_order(INTEGER_FLOW, ROUNDING, SEARCH, SAT)
     else:
         quickly = fully = {"sat": SAT, "cp": CP, "search": SEARCH}[table.engine]
 
@@ -47,13 +45,15 @@ def portfolio(table: Parameters) -> Engine:
     free_piece = past(table.free_annealing_from, alongside(exact, ANNEAL), exact)
     colourings = in_order(
         past(table.annealing_from, briefly(ANNEAL, annealing_rounds=2)),
-        by_colourings(quickly, fully),
+        by_colourings(past(table.rounding_from, INTEGER_FLOW, SEARCH), fully),
     )
     signed_piece = past(MAX_VERTICES + 1, ANNEAL, colourings)
 
     # A polygon from its start falls into pieces.
     whole = when(lambda p: p.rule is Rule.SIGNED, signed_piece, exact)
-    coloured = in_order(from_start(bound, signed_piece), past(MAX_VERTICES + 1, in_order(), whole))
+    coloured = in_order(
+        from_start(bound, exact, signed_piece), past(MAX_VERTICES + 1, in_order(), whole)
+    )
     opening = when(lambda p: p.rule is Rule.FREE, by_pieces(free_piece), coloured)
 
     # A game under way, or given signs, does not.

@@ -7,6 +7,7 @@ starting diagonal, so that it is signable and its pieces add up, or it is at lea
 """
 
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -63,27 +64,38 @@ def by_pieces(engine: Engine) -> Engine:
     return Engine("pieces", improve)
 
 
-def from_start(free: Engine, signed: Engine) -> Engine:
-    """The signed pieces' sequence, and their bound as far as the free bound lets it stand."""
+def from_start(bound: Engine, free: Engine, signed: Engine) -> Engine:
+    """The signed pieces' sequence, and their bound as far as the free rule's lets it stand.
+
+    That comes from `bound`, and where it then falls short, from solving with `free`.
+    """
 
     def improve(
         problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
     ) -> Outcomes:
         may_restore = problem.rule is Rule.MAZE or problem.start & problem.target
-        blank = Outcome(length=known.length, bound=problem.missing)
+        blank, relaxed = Outcome(length=known.length, bound=problem.missing), problem.relaxed()
         both, before = [blank, blank], Counter(known.counts)
-        works = [
-            partial(by_pieces(free).steps, problem.relaxed(), blank, parameters),
-            partial(by_pieces(signed).steps, problem, blank, parameters),
-        ]
-        small = problem.n < parameters.annealing_from
-        for at, outcome in in_turns(works, 1 if small else parameters.threads, deadline):
+
+        def gathered(at: int, outcome: Outcome) -> Outcome:
             both[at] = outcome
             loose, tight = both
-            known = known.joined(replace(tight, bound=0))
-            known = known.prove(loose.bound, loose.bound_by, loose.evidence)
-            bound = min(tight.bound, loose.bound + RESTORING_COSTS) if may_restore else tight.bound
-            known = known.prove(bound, tight.bound_by, Coloured(loose.evidence, tight.evidence))
-            yield replace(known, counts=before + Counter(loose.counts) + Counter(tight.counts))
+            best = known.joined(replace(tight, bound=0))
+            best = best.prove(loose.bound, loose.bound_by, loose.evidence)
+            least = min(tight.bound, loose.bound + RESTORING_COSTS) if may_restore else tight.bound
+            best = best.prove(least, tight.bound_by, Coloured(loose.evidence, tight.evidence))
+            return replace(best, counts=before + Counter(loose.counts) + Counter(tight.counts))
+
+        works = [
+            partial(by_pieces(bound).steps, relaxed, blank, parameters),
+            partial(by_pieces(signed).steps, problem, blank, parameters),
+        ]
+        threads = 1 if problem.n < parameters.annealing_from else parameters.threads
+        with closing(in_turns(works, threads, deadline)) as turns:
+            for turn in turns:
+                yield (known := gathered(*turn))
+        if both[1].bound > known.bound:
+            for outcome in by_pieces(free).steps(relaxed, both[0], parameters, deadline):
+                yield (known := gathered(0, outcome))
 
     return Engine("signed pieces", improve)
