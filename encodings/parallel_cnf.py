@@ -82,7 +82,7 @@ class ParallelCnf:
         true[[literal for literal in model if literal > 0]] = True
         made = [at[true[flips]] for at, flips in zip(self._offered, self._flips, strict=True)]
         corners = [flip for step in made for flip in self._table.flips[:, step].T.tolist()]
-        return [((a, c), (min(b, d), max(b, d))) for a, b, c, d in corners]
+        return [((min(a, c), max(a, c)), (min(b, d), max(b, d))) for a, b, c, d in corners]
 
     def _fresh(self, count: int) -> NDArray[np.int64]:
         self.variables += int(count)

@@ -6,12 +6,12 @@ every triangle of every real sequence. Two empty triangles that form a convex qu
 two empty triangles, so no emptiness is ever tested, and the work is in proportion to the reach.
 
 The first half of a sequence is in reach of the start, and the second of the target. Of those flips,
-one is kept for step `t` if it takes triangles that are in reach after `t` steps, and gives some from
-which the target is in reach in the rest. Dropping a flip can put others out of reach, so that is
-repeated. If a triangle of either end is lost, no sequence has K steps.
+one is kept for step `t` if it takes triangles that are in reach after `t` steps, and gives some
+from which the target is in reach in the rest. Dropping a flip can put others out of reach, so that
+is repeated. If a triangle of either end is lost, no sequence has K steps.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +28,7 @@ _NEVER = 16_000
 
 def edge_name(u: Numbers, v: Numbers) -> NDArray[np.int64]:
     """One number for an edge between two of at most 65,536 points."""
-    return _directed(np.minimum(u, v), np.maximum(u, v))
+    return _joined(np.minimum(u, v), np.maximum(u, v))
 
 
 def edge_names(edges: Sequence[tuple[int, int]]) -> NDArray[np.int64]:
@@ -47,9 +47,10 @@ def avoiding(edges: Sequence[tuple[int, int]]) -> Permits:
 
 
 class Reach:
-    """The flips that are in reach of one triangulation, which are listed as they are asked for.
+    """The triangles and flips in reach of one triangulation, which are listed as they are needed.
 
-    A flip is a column `a b c d`, anticlockwise, that removes `ac` and adds `bd`.
+    Triangles are numbered as they are found. A flip's corners go round as `a b c d`: it takes `abc`
+    and `acd`, and gives `abd` and `bcd`.
     """
 
     def __init__(
@@ -58,50 +59,71 @@ class Reach:
         self._turns, self._permits, self._watch = turns, permits, watch
         a, b, c = np.array(triangles, np.int32).T
         left = turns(a, b, c) > 0
-        self.triangles = np.sort(_triangle_name(a, np.where(left, b, c), np.where(left, c, b)))
-        self._newest = self.triangles
-        self._sides = _turned(self.triangles)  # of all the triangles in reach, in order
-        self._flips = [np.empty((4, 0), np.int32)]  # by the first step at which they can be made
+        # For each step, what it is the first to reach.
+        self._triangles: list[NDArray[np.int64]] = []
+        self._flips = [np.empty((4, 0), np.int32)]
+        # Each triangle from each of its corners, in order, and its number.
+        self._sides, self._owners = np.empty(0, np.int64), np.empty(0, np.int32)
+        self._add(np.sort(_triangle_name(a, np.where(left, b, c), np.where(left, c, b))))
 
-    @property
-    def exhausted(self) -> bool:
-        return not len(self._newest)
-
-    def flips(self, steps: int) -> NDArray[np.int32]:
-        while len(self._flips) <= steps and not self.exhausted:
+    def within(self, steps: int) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+        """The triangles' names, and for each flip a column with the numbers of its four."""
+        while len(self._flips) <= steps and len(self._triangles[-1]):
             self._step()
-        return np.concatenate(self._flips[: steps + 1], axis=1)
+        wanted = np.s_[: steps + 1]
+        return np.concatenate(self._triangles[wanted]), np.concatenate(self._flips[wanted], axis=1)
 
     def _step(self) -> None:
-        """Pair each of the newest triangles with all those across each of its sides."""
-        new, sides = _turned(self._newest), self._sides
-        new = np.sort((new >> 16 & 0xFFFF) << 32 | (new >> 32) << 16 | new & 0xFFFF)
-        begin = np.searchsorted(sides, new & ~0xFFFF)
-        count = np.searchsorted(sides, new | 0xFFFF, "right") - begin
-        is_new = np.zeros(len(sides), bool)
-        is_new[np.searchsorted(sides, _turned(self._newest))] = True
+        taken, given, size = [], [], sum(flips.shape[1] for flips in self._flips)
+        for flips in self._new_flips():
+            a, b, c, d = flips[:4]
+            taken.append(flips[4:].copy())
+            given.append(np.array([_triangle_name(a, b, d), _triangle_name(b, c, d)]))
+            self._watch(size := size + len(a))
+        names, places = np.unique(np.concatenate(given, axis=1), return_inverse=True)
+        numbers, new = _numbered(names, self._sides, self._owners, len(self._sides) // 3)
+        self._flips.append(np.vstack([np.concatenate(taken, axis=1), numbers[places]]))
+        self._add(new)
+
+    def _new_flips(self) -> Iterator[NDArray[np.int32]]:
+        """Pair each of the newest triangles with all those across each of its sides.
+
+        A column has the four corners, and the numbers of the two triangles.
+        """
+        sides, owners = self._sides, self._owners
+        is_new = owners >= len(sides) // 3 - len(self._triangles[-1])
+        new = np.flatnonzero(is_new)
+        c, a, _ = _corners(sides[new])
+        across = _joined(a, c) << 16
+        begin = np.searchsorted(sides, across)
+        count = np.searchsorted(sides, across | 0xFFFF, "right") - begin
         cuts = np.flatnonzero(np.diff(count.cumsum() // _PAIRS_AT_ONCE)) + 1
-        found, size = [], sum(flips.shape[1] for flips in self._flips)
         for block in np.split(np.arange(len(new)), cuts):
-            self._watch(size)
             each = count[block]
-            other = np.arange(each.sum()) + np.repeat(begin[block] - each.cumsum() + each, each)
-            (a, c, b), d = _corners(np.repeat(new[block], each)), _corners(sides[other])[2]
-            flips = np.array([a, b, c, d])[:, (a < c) | ~is_new[other]]
-            for corner in ([3, 0, 1], [1, 2, 3]):
-                flips = flips[:, self._turns(*flips[corner]) > 0]
-            found.append(flips[:, self._permits(flips)])
-            size += found[-1].shape[1]
-        self._watch(size)
-        self._flips.append(np.concatenate(found, axis=1))
-        given = _distinct(np.concatenate(_given(self._flips[-1])))
-        self._newest = given[~among(given, sides)]
-        self._sides = np.sort(np.concatenate([sides, _turned(self._newest)]), kind="stable")
+            one = np.repeat(new[block], each)
+            other = np.arange(len(one)) + np.repeat(begin[block] - each.cumsum() + each, each)
+            once = (one < other) | ~is_new[other]
+            one, other = one[once], other[once]
+            (c, a, b), d = _corners(sides[one]), _corners(sides[other])[2]
+            convex = (self._turns(d, a, b) > 0) & (self._turns(b, c, d) > 0)
+            flips = np.array([a, b, c, d, owners[one], owners[other]]).compress(convex, axis=1)
+            yield flips.compress(self._permits(flips[:4]), axis=1)
+
+    def _add(self, names: NDArray[np.int64]) -> None:
+        numbers = np.arange(len(names), dtype=np.int32) + len(self._sides) // 3
+        sides = np.concatenate([self._sides, names, _next(names), _next(_next(names))])
+        order = np.argsort(sides, kind="stable")
+        self._sides = sides[order]
+        self._owners = np.concatenate([self._owners, numbers, numbers, numbers])[order]
+        self._triangles.append(names)
 
 
 @dataclass(frozen=True, eq=False)
 class Timetable:
-    """Column `i` of `flips` can be made at the steps `opens[i] <= t < closes[i]`, from 0."""
+    """Flip `i` can be made at the steps `opens[i] <= t < closes[i]`, from 0.
+
+    Its column `a b c d` of `flips` says that it removes `ac` and adds `bd`.
+    """
 
     steps: int
     flips: NDArray[np.int32]
@@ -115,29 +137,38 @@ class Timetable:
 
 def timetable(start: Reach, target: Reach, steps: int, watch: Watch) -> Timetable | None:
     """None if the ends are out of each other's reach."""
-    early, late = start.flips(steps - steps // 2), np.roll(target.flips(steps // 2), 1, axis=0)
-    flips = np.concatenate([early, late], axis=1)
-    flips = np.where(flips[0] < flips[2], flips, np.roll(flips, 2, axis=0))
-    names = np.array([*_given(np.roll(flips, -1, axis=0)), *_given(flips)])
-    known = _distinct(np.concatenate([names.ravel(), start.triangles, target.triangles]))
-    watch(0)
-    numbers = np.empty(names.shape, np.int32)
-    for row, named in zip(numbers, names, strict=True):
-        order = np.argsort(named)
-        row[order] = np.searchsorted(known, named[order])
-        watch(0)
-    first, last = (np.searchsorted(known, end.triangles) for end in (start, target))
-    kept, until = np.arange(flips.shape[1]), np.zeros(len(known), np.int16)
+    (names, early), (others, late) = start.within(steps - steps // 2), target.within(steps // 2)
+    order = np.argsort(names)
+    numbers, new = _numbered(others, names[order], order, len(names))
+    names, flips = np.concatenate([names, new]), np.hstack([early, numbers[late[::-1]]])
+    first = np.arange(len(start.within(0)[0]))
+    last, until = numbers[: len(first)], np.zeros(len(names), np.int16)
     while True:
-        since = _earliest(numbers, first, steps - until, watch)
-        until = _earliest(numbers[::-1], last, steps - since, watch)
-        if max(since[last].max(), until[first].max()) > steps:
+        since = _earliest(flips, first, steps - until, watch)
+        if since[last].max() > steps:
             return None
-        opens, closes = since[numbers[:2]].max(axis=0), steps - until[numbers[2:]].max(axis=0)
+        until = _earliest(flips[::-1], last, steps - since, watch)
+        if until[first].max() > steps:
+            return None
+        opens, closes = since[flips[:2]].max(axis=0), steps - until[flips[2:]].max(axis=0)
         if (usable := opens < closes).all():
-            once = np.unique(numbers[0].astype(np.int64) << 32 | numbers[1], return_index=True)[1]
-            return Timetable(steps, flips[:, kept[once]], opens[once], closes[once])
-        numbers, kept = numbers[:, usable], kept[usable]
+            break
+        flips = flips.compress(usable, axis=1)
+    taken = np.sort(flips[:2], axis=0).astype(np.int64)
+    once = np.unique(taken[0] << 32 | taken[1], return_index=True)[1]
+    # Each triangle of a flip lacks one corner, and each corner is in three triangles.
+    sums = np.add.reduce(_corners(names), dtype=np.int32)[flips[:, once]]
+    d, b, c, a = sums.sum(axis=0, dtype=np.int32) // 3 - sums
+    return Timetable(steps, np.array([a, b, c, d]), opens[once], closes[once])
+
+
+def _numbered(
+    names: NDArray[np.int64], known: NDArray[np.int64], numbers: Numbers, first_free: int
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """Numbers for distinct names, and the names that are new. `known` is sorted."""
+    at = np.searchsorted(known, names) % len(known)
+    new = known[at] != names
+    return np.where(new, new.cumsum() + first_free - 1, numbers[at]).astype(np.int32), names[new]
 
 
 def _earliest(
@@ -158,13 +189,13 @@ def _earliest(
     return steps
 
 
-def _directed(u: Numbers, v: Numbers) -> NDArray[np.int64]:
+def _joined(u: Numbers, v: Numbers) -> NDArray[np.int64]:
     return np.asarray(u.astype(np.int64) << 16 | v)
 
 
 def _triangle_name(a: Numbers, b: Numbers, c: Numbers) -> NDArray[np.int64]:
     """The corners in their turn, from the least, as one number."""
-    name = _directed(_directed(a, b), c)
+    name = _joined(_joined(a, b), c)
     return np.asarray(np.minimum(np.minimum(name, _next(name)), _next(_next(name))))
 
 
@@ -172,21 +203,5 @@ def _next(names: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.asarray((names & 0xFFFFFFFF) << 16 | names >> 32)
 
 
-def _turned(names: NDArray[np.int64]) -> NDArray[np.int64]:
-    """These triangles, starting from each of their corners, in order."""
-    return np.sort(np.concatenate([names, _next(names), _next(_next(names))]))
-
-
 def _corners(names: NDArray[np.int64]) -> list[NDArray[np.int32]]:
     return [(names >> shift & 0xFFFF).astype(np.int32) for shift in (32, 16, 0)]
-
-
-def _given(flips: NDArray[np.int32]) -> list[NDArray[np.int64]]:
-    a, b, c, d = flips
-    return [_triangle_name(a, b, d), _triangle_name(b, c, d)]
-
-
-def _distinct(names: NDArray[np.int64]) -> NDArray[np.int64]:
-    """As `np.unique`, which hashes, and is many times slower."""
-    names = np.sort(names)
-    return names[np.diff(names, prepend=-1) != 0]

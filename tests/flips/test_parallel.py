@@ -13,7 +13,8 @@ from flipwise.solver.flips.checking.drat import check_proof
 from flipwise.solver.flips.checking.parallel import crossing_bound, step_clauses
 from flipwise.solver.flips.checking.rejection import Rejected
 from flipwise.solver.flips.checking.replay import replay
-from flipwise.solver.flips.engines import parallel, untangle
+from flipwise.solver.flips.engines import parallel
+from flipwise.solver.flips.engines.construct import first_outcome
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.evidence import Crossed
 from flipwise.solver.flips.model.outcome import Outcome
@@ -40,10 +41,10 @@ def polygon_puzzle(seed, n):
     return Puzzle(n, *(random_triangulation(points, 2 * seed + end) for end in range(2)))
 
 
-def solved(puzzle, engines=(untangle, parallel), **parameters):
-    known = Outcome()
-    for module in engines:
-        known = module.ENGINE.run(problem_of(puzzle), known, Parameters(**parameters), Deadline(60))
+def solved(puzzle, known=None, **parameters):
+    problem = problem_of(puzzle)
+    known = known or first_outcome(problem, Deadline())
+    known = parallel.ENGINE.run(problem, known, Parameters(**parameters), Deadline(60))
     assert replay(puzzle, known.path, Rule.FREE, known.steps).reason is None
     assert known.bound == known.length == len(known.steps)
     return known
@@ -60,7 +61,7 @@ def checked_bound(puzzle, evidence):
 @pytest.mark.parametrize("case", [case for case in CASES if case["parallel"]])
 def test_sat_alone_finds_the_reference_distances(case):
     puzzle = read_puzzle({key: case[key] for key in ("points", "start", "target")})
-    known = solved(puzzle, [parallel])
+    known = solved(puzzle, Outcome())
     assert known.found_by == "parallel sat"
     assert known.length == checked_bound(puzzle, known.evidence) == case["parallel"]
 

@@ -10,6 +10,7 @@ import math
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,9 +58,6 @@ def refutation(problem: Problem, horizon: int, deadline: Deadline) -> str | None
 def _improve(
     problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
 ) -> Outcomes:
-    if known.path is not None:
-        path, sizes = in_steps(known.path)
-        known = known.offer(path, known.found_by, sizes)
     yield (known := _with_crossing_bound(problem, known, deadline))
     search = _Search(problem, known, parameters)
     for works in [search.quick_bound], [search.quick_repair], [search.prove, search.repair]:
@@ -126,7 +124,7 @@ class _Search:
                 for window in _windows(problem, path, steps):
                     reaches = _Reaches(problem, deadline, _Leeway(path, window))
                     if table := reaches.timetable(steps, most + len(path)):
-                        formula = _formula(problem, table)
+                        formula = _formula(problem, _hurried(table, window))
                         verdict = yield from self._solve(formula, steps, conflicts, deadline)
                         undecided |= verdict is None
                     yield self.known
@@ -184,6 +182,12 @@ def _windows(problem: Problem, path: Sequence[Flip], steps: int) -> Iterator[NDA
         while window.sum() < wanted:
             window[edges[window[edges].any(axis=1)]] = True
         yield window
+
+
+def _hurried(table: Timetable, window: NDArray[np.bool_]) -> Timetable:
+    """A smaller table, in which a flip outside the window may be late by one step at most."""
+    latest = np.where(window[table.flips].any(axis=0), table.closes, table.opens + 2)
+    return replace(table, closes=np.minimum(table.closes, latest))
 
 
 class _Reaches:

@@ -6,7 +6,7 @@ follows from the counts on the five edges of its quadrilateral, so a flip takes 
 two ends take turns, and meet in the middle.
 
 Forbidden edges can block every such flip. A few random flips then shake the board, so with
-constraints this engine may fail, which proves nothing.
+constraints this may fail, which proves nothing.
 """
 
 import heapq
@@ -14,15 +14,11 @@ import random
 from collections.abc import Iterator
 
 from flipwise.solver.common.deadline import Deadline
-from flipwise.solver.flips.engines.engine import Engine, Outcomes
 from flipwise.solver.flips.model.board import Board
-from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.geometry import strictly_convex
-from flipwise.solver.flips.model.outcome import Outcome
-from flipwise.solver.flips.model.parameters import Parameters
 from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.puzzle import Diagonal, Flip
-from flipwise.solver.flips.model.sequences import in_steps, without_undoing
+from flipwise.solver.flips.model.sequences import without_undoing
 from flipwise.solver.flips.spaces.points import plane_of
 from flipwise.solver.flips.spaces.space import TooLarge
 
@@ -36,23 +32,12 @@ _Offer = tuple[int, Diagonal]  # by how much its flip changes the crossings, and
 
 def untangle(problem: Problem, deadline: Deadline | None = None) -> list[Flip] | None:
     """A sequence. Only constraints can make it None; past `MAX_FLIPS` it raises `TooLarge`."""
-    return _Ends(problem, 0, deadline or Deadline()).join()
-
-
-def _improve(
-    problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
-) -> Outcomes:
-    if (flips := _Ends(problem, parameters.seed, deadline).join()) is not None:
-        path, steps = in_steps(flips) if problem.parallel else (flips, None)
-        yield known.offer(path, ENGINE.name, steps)
-
-
-ENGINE = Engine("untangle", _improve, lambda problem: problem.rule is Rule.FREE)
+    return _Ends(problem, deadline or Deadline()).join()
 
 
 class _Ends:
-    def __init__(self, problem: Problem, seed: int, deadline: Deadline) -> None:
-        self.problem, self.deadline, self.random = problem, deadline, random.Random(seed)
+    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+        self.problem, self.deadline, self.random = problem, deadline, random.Random(0)
         self.plane = plane_of(problem.space)
         self.boards = problem.board(problem.start), problem.board(problem.target)
         self.paths: tuple[list[Flip], list[Flip]] = [], []
