@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 EXAMPLE = "flipwise verify --start '0-2, 0-3' --target '1-3, 1-4' '0-2, 0-3'"
 
+MAX_LONG_BYTES = 256 * 2**20  # of the solution to a puzzle that may take over `MAX_MOVES`
+
 # What is taken for moves, unless a file has that name.
 _TYPED = re.compile(r"^\s*+(?:$|[(\[{]|[0-9][^A-Za-z\\]*+$)|->|\n|[0-9]-[0-9]++(?:[, ]|$)")
 
@@ -54,7 +56,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Replay a sequence, and name the first move that is not permitted."""
-    from flipwise.solver.flips.reading.moves import MAX_LONG_BYTES, MAX_MOVES, move_limit
+    from flipwise.solver.flips.model.puzzle import MAX_MOVES
+    from flipwise.solver.flips.reading.moves import move_limit
     from flipwise.solver.flips.verify import MAX_CERTIFICATE_BYTES, verify
 
     if solution is None and puzzle.start is not None and puzzle.target is not None:

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from flipwise.solver import InputError, Rule, read_puzzle
-from flipwise.solver.flips.reading.links import puzzle_link
 
 GAME = "?n=7&seed=42"
 PENTAGON = {"start": "0-2, 0-3", "target": "1-3, 1-4"}
@@ -27,17 +26,20 @@ def test_a_game_in_progress(value):
 
 
 @pytest.mark.parametrize(
-    "parts",
+    ("parts", "query"),
     [
-        {"position": {"diagonals": [[1, 3], [0, 3]], "red": [[1, 3]]}, "moves": [[0, 3]]},
-        {"signs": "+-+", "target_signs": "---", "rule": "signed"},
-        {"forbid": "2-4", "keep": "0-3", "rule": "free"},
+        (
+            {"position": {"diagonals": [[1, 3], [0, 3]], "red": [[1, 3]]}, "moves": [[0, 3]]},
+            "position=0-3,1-3&red=1-3&moves=0-3",
+        ),
+        ({"signs": "+-+", "target_signs": "---"}, "signs=1,-1,1&target_signs=-1,-1,-1"),
+        ({"forbid": "2-4", "keep": "0-3", "rule": "free"}, "forbid=2-4&keep=0-3&rule=free"),
     ],
 )
-def test_links_and_json_hold_a_puzzle_whole(parts):
-    puzzle = read_puzzle(PENTAGON | parts)
+def test_links_and_json_hold_a_puzzle_whole(parts, query):
+    puzzle = read_puzzle(f"?n=5&start=0-2,0-3&target=1-3,1-4&{query}")
     assert puzzle.to_json().keys() >= parts.keys()
-    assert read_puzzle(puzzle_link(puzzle)) == read_puzzle(puzzle.to_json()) == puzzle
+    assert read_puzzle(PENTAGON | parts) == read_puzzle(puzzle.to_json()) == puzzle
 
 
 @pytest.mark.parametrize(

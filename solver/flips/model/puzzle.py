@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flipwise.solver.common.drawable import Drawable
 from flipwise.solver.common.errors import InputError, quote
@@ -39,7 +39,7 @@ class Flip(NamedTuple):
         """The four sides of the quadrilateral."""
         return [ordered(u, v) for u in self.remove for v in self.add]
 
-    def to_json(self, base: int = 0) -> dict[str, Any]:
+    def to_json(self, base: int = 0) -> dict[str, list[int]]:
         return {"remove": [v + base for v in self.remove], "add": [v + base for v in self.add]}
 
 
@@ -156,13 +156,13 @@ class Puzzle(Drawable):
         """A diagonal or a triangle as the user writes it."""
         return "-".join([str(v + self.base) for v in diagonal])
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         """The form that `read_puzzle` reads. A part that is not given has no key."""
 
         def lists(edges: Iterable[Diagonal]) -> list[list[int]]:
             return [[a + self.base, b + self.base] for a, b in edges]
 
-        record: dict[str, Any] = {"format_version": FORMAT_VERSION, "n": self.n}
+        record: dict[str, object] = {"format_version": FORMAT_VERSION, "n": self.n}
         hull = () if self.points is None else self.points.hull
         if self.points is not None:
             record["points"] = self.points.to_json()

@@ -22,7 +22,7 @@ class TreeStyle:
     dyck: bool = False  # then `(A)B` is the node with subtrees A and B, and a leaf is nothing
 
     def write(self, diagonals: Iterable[Span]) -> str:
-        count, (opening, closing) = len(self.leaves), self.brackets
+        count, opening, closing = len(self.leaves), self.brackets[0], self.brackets[1]
         opened, closed = [0] * count, [0] * (count + 1)
         for a, b in (*diagonals, *[(0, count)] * (self.bracketed_root or self.dyck)):
             opened[a] += 1

@@ -5,8 +5,6 @@ from urllib.parse import unquote
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.text import near_misses
-from flipwise.solver.flips.model.game import GAME_SIZES, SEEDS, game_puzzle
-from flipwise.solver.flips.model.puzzle import Puzzle
 
 MAX_LINK_CHARACTERS = 200_000
 
@@ -69,27 +67,3 @@ def _value(name: str, text: str) -> str:
     if prose and not re.search("[0-9][-,] ?[0-9]", value[prose.start() :]):
         value = value[: prose.start()]
     return str(value.replace("+", " ") if name in _EDGES else value).strip().rstrip(".,/!?")
-
-
-def puzzle_link(puzzle: Puzzle) -> str:
-    """The end of a link that holds this polygon's puzzle whole, with vertices counted from 0."""
-    if puzzle.points is not None:
-        raise InputError("a link cannot hold a point set")
-    parameters: dict[str, object] = {"n": puzzle.n}
-    lists = {"start": puzzle.start, "target": puzzle.target}
-    if puzzle.seed is not None and puzzle.n in GAME_SIZES and puzzle.seed in SEEDS:
-        game = game_puzzle(puzzle.n, puzzle.seed)
-        if (game.start, game.target) == (puzzle.start, puzzle.target):
-            parameters["seed"], lists = puzzle.seed, {}
-    if puzzle.position is not None:
-        lists |= {"position": puzzle.position.diagonals, "red": puzzle.position.red}
-    lists |= {"moves": puzzle.moves, "forbid": puzzle.forbid, "keep": puzzle.keep}
-    for name, edges in lists.items():
-        if edges or name in ("start", "target"):
-            parameters[name] = ",".join(f"{a}-{b}" for a, b in edges)
-    for name, signs in (("signs", puzzle.signs), ("target_signs", puzzle.target_signs)):
-        if signs is not None:
-            parameters[name] = ",".join(f"{a}-{b}-{c}:{sign}" for (a, b, c), sign in signs)
-    if puzzle.rule is not None:
-        parameters["rule"] = puzzle.rule
-    return "?" + "&".join(f"{name}={value}" for name, value in parameters.items())

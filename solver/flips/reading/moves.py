@@ -16,7 +16,6 @@ from flipwise.solver.flips.reading.saves import read_save
 from flipwise.solver.flips.reading.typed_moves import typed_moves
 
 MAX_LONG_MOVES = 2_000_000
-MAX_LONG_BYTES = 256 * 2**20
 CGSHOP_SOLUTION = "CGSHOP2026_Solution"
 
 _KEYS = ("flips", "moves", "steps", "rule", "length", "signs", "colouring", "format_version")

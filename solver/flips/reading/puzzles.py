@@ -72,7 +72,7 @@ def amended_puzzle(document: str | bytes | None, typed: Record, source: str) -> 
     record = _with_flat_position(record, warnings)
     if "position" in typed:
         record.pop("red", None)
-    added = {
+    added: Record = {
         name: [*_pairs(record[name], name, warnings), *_pairs(typed[name], name, warnings)]
         for name in ("forbid", "keep")
         if name in typed and record.get(name) is not None

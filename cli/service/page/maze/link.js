@@ -1,4 +1,4 @@
-// Links that hold a whole game. The command line reads and writes the same ones.
+// Links that hold a whole game. The command line reads the same ones.
 //
 //   ?n=9&seed=42&moves=1-5,0-5
 //   ?n=6&start=0-2,0-3,0-4&target=1-3,1-4,1-5&position=0-3,0-4,1-3&red=1-3
