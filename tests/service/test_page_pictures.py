@@ -68,7 +68,7 @@ def test_a_pasted_photo_is_read_upright_and_can_be_mended(visit):
 def test_a_doubt_is_marked_until_it_has_been_checked(visit):
     short = (300, 408)
     page = visit("#triangles")
-    give(page, "drop", "gap.png", saved(picture([*SIDES, (TOP, short)]), "PNG"), "image/png")
+    give(page, "drop", "gap.gif", saved(picture([*SIDES, (TOP, short)]), "GIF"), "image/gif")
     expect(page.locator("#figure-message")).to_contain_text("Check the warnings")
     page.reload()
     page.locator("#warnings .place").first.click()

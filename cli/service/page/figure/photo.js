@@ -5,6 +5,7 @@ import { fitsRequest } from "../files.js";
 const MOST_PIXELS = 120e6;
 const SENT_SIDE = 2400;
 const SHOWN_SIDE = 1400; // small enough for the browser's storage
+const LOSSLESS_PIXELS = 1e6; // these fit a request even if they cannot be compressed
 const SERVICE_PIXELS = 40e6;
 const SERVICE_TYPES = ["image/png", "image/jpeg", "image/webp"];
 
@@ -23,8 +24,8 @@ export function pictureIn(base64) {
 
 export const isTooLarge = (image) => image.width * image.height > MOST_PIXELS;
 
-/** A JPEG copy on white, of at most this many pixels a side. */
-function copy(image, side) {
+/** A copy on white, of at most this many pixels a side. */
+function copy(image, side, type = "image/jpeg") {
   const scale = Math.min(1, side / Math.max(image.width, image.height));
   const size = [image.width, image.height].map((length) => Math.ceil(length * scale));
   const canvas = Object.assign(document.createElement("canvas"), {
@@ -37,7 +38,7 @@ function copy(image, side) {
   });
   context.fillRect(0, 0, ...size);
   context.drawImage(image, 0, 0, ...size);
-  return { url: canvas.toDataURL("image/jpeg", 0.88), size };
+  return { url: canvas.toDataURL(type, 0.88), size };
 }
 
 /** The `content` to send, and the `picture` to show, whose `size` is that of the content. */
@@ -50,6 +51,8 @@ export function prepared(file, base64, image) {
   ) {
     return { content: base64, picture: { url, size: [image.width, image.height] } };
   }
-  const sent = copy(image, SENT_SIDE);
+  // JPEG's noise would blur the thin lines of a small picture.
+  const isSmall = image.width * image.height <= LOSSLESS_PIXELS;
+  const sent = copy(image, SENT_SIDE, isSmall ? "image/png" : "image/jpeg");
   return { content: sent.url.split(",")[1], picture: { url, size: sent.size } };
 }
