@@ -77,9 +77,8 @@ def _draw_ends(puzzle: Puzzle, rule: Rule, title: str, remark: str = "") -> Draw
 
 
 def draw_solution(solution: "Solution") -> Drawing:
-    parallel = getattr(solution, "steps", None)
-    steps = parallel or [(flip,) for flip in solution.flips]
-    unit = "flip" if parallel is None else "parallel step"
+    steps = solution.steps or [(flip,) for flip in solution.flips]
+    unit = "flip" if solution.steps is None else "parallel step"
     unproved = f"not proved shortest: at least {solution.lower_bound:,} are needed"
     proof = "proved shortest" if solution.status == "optimal" else unproved
     title = f"{len(steps):,} {unit}{'s' * (len(steps) != 1)}, {proof} ({solution.rule} rule)"

@@ -1,0 +1,89 @@
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import png
+import pypdfium2 as pdfium
+import pytest
+
+from flipwise.solver import InputError, colour, read_puzzle, solve, triangles
+from tests.support import ROOT
+
+LINK = "?n=7&seed=42"
+COMMANDS = {
+    "solve": ("solve", LINK, "--rule", "signed"),
+    "hint": ("hint", LINK, "--nudge"),
+    "colour": ("colour", ROOT / "examples" / "icosahedron.g6"),
+    "correspond": ("correspond", LINK),
+    "triangles": ("triangles", ROOT / "examples" / "fan.json"),
+}
+AWKWARD = ["a_b", "50%&$", "\\end{x}", "<i>~^", "Zoë", "東京"]
+
+
+def svg_words(path):
+    return [text.text for text in ElementTree.parse(path).iterfind(".//{*}text")]
+
+
+def pdf_text(path):
+    return pdfium.PdfDocument(path)[0].get_textpage().get_text_range()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_formats_show_one_drawing_and_print_is_grey(cli, tmp_path, name):
+    svg, pdf, tikz = (tmp_path / f"a.{suffix}" for suffix in ("svg", "PDF", "tikz"))
+    assert cli(*COMMANDS[name], "--svg", svg, "--figure", pdf, "--theme", "print").code == 0
+    assert cli(*COMMANDS[name], "--figure", tikz).code == 0
+    assert sorted("".join("".join(svg_words(svg)).split())) == sorted(
+        "".join(pdf_text(pdf).split())
+    )
+    assert tikz.read_text().count("\\node[") == len(svg_words(svg)) > 0
+    inks = set(re.findall(r'"#(\w\w)(\w\w)(\w\w)"', svg.read_text()))
+    assert ("00",) * 3 in inks and all(len(set(ink)) == 1 for ink in inks)
+
+
+def test_png_is_black_on_white_at_twice_the_size(tmp_path):
+    puzzle = read_puzzle(LINK)
+    puzzle.draw(tmp_path / "a.png", theme="print")
+    width, _, rows, _ = png.Reader(bytes=(tmp_path / "a.png").read_bytes()).read()
+    pixels = np.array(list(rows))
+    assert width == int(2 * float(ElementTree.fromstring(puzzle._repr_svg_()).get("width")))
+    assert (pixels.min(), np.median(pixels)) == (0, 255)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
+def test_names_stay_text_and_tikz_compiles(tmp_path):
+    result = colour([(AWKWARD[at - 1], name) for at, name in enumerate(AWKWARD)])
+    result.draw(tmp_path / "a.svg")
+    assert set(AWKWARD) <= set(svg_words(tmp_path / "a.svg"))
+    with pytest.warns(UserWarning, match="pdfLaTeX will set"):
+        result.draw(tmp_path / "a.tex")
+    latex = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "-no-shell-escape", "a.tex"]
+    subprocess.run(latex, cwd=tmp_path, check=True, capture_output=True)
+    assert "50%&$" in pdf_text(tmp_path / "a.pdf")
+
+
+def test_results_draw_themselves_in_a_notebook():
+    figure = (ROOT / "examples" / "fan.json").read_bytes()
+    for result in (read_puzzle(LINK), solve(LINK), colour([(1, 2)]), triangles(figure)):
+        assert ElementTree.fromstring(result._repr_svg_()).find(".//{*}text") is not None
+        assert len(repr(result)) < 120
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--figure", "a.jpg"), "end its name in one of .svg, .pdf"),
+        (("--theme", "print"), "add --figure"),
+        (("--figure", "absent/a.pdf"), "folder does not exist"),
+    ],
+)
+def test_a_hopeless_figure_is_refused_before_any_work(cli, options, message):
+    result = cli("solve", LINK, *options)
+    assert (result.code, result.out) == (2, "") and message in result.err
+
+
+def test_an_unknown_theme(tmp_path):
+    with pytest.raises(InputError, match="use screen, print"):
+        read_puzzle(LINK).draw(tmp_path / "a.svg", theme="dark")
