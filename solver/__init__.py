@@ -22,8 +22,12 @@ if TYPE_CHECKING:
     from flipwise.solver.correspondence.correspond import correspond as correspond
     from flipwise.solver.correspondence.graph import GraphCorrespondence as GraphCorrespondence
     from flipwise.solver.correspondence.graph import correspond_graph as correspond_graph
+    from flipwise.solver.design.choices import Grade as Grade
     from flipwise.solver.design.generate import Generated as Generated
     from flipwise.solver.design.generate import generate as generate
+    from flipwise.solver.design.hardest import Hardest as Hardest
+    from flipwise.solver.design.hardest import hardest as hardest
+    from flipwise.solver.drawing.sheet import worksheet as worksheet
     from flipwise.solver.figures.merge import merge_outlines as merge_outlines
     from flipwise.solver.figures.triangles import Triangles as Triangles
     from flipwise.solver.figures.triangles import triangles as triangles
@@ -68,6 +72,10 @@ _HOMES = {
     "Rule": "flips.model.choices",
     "Generated": "design.generate",
     "generate": "design.generate",
+    "Grade": "design.choices",
+    "Hardest": "design.hardest",
+    "hardest": "design.hardest",
+    "worksheet": "drawing.sheet",
     "Hint": "flips.hints.hint",
     "hint": "flips.hints.hint",
     "Flip": "flips.model.puzzle",
