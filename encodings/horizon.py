@@ -39,7 +39,7 @@ class Arc(NamedTuple):
 
 @dataclass(frozen=True)
 class Horizon:
-    """`rule` is "free", "signed" or "maze"."""
+    """`rule` is "free", "signed" or "maze"; for `horizon_flow.py` also "exempt"."""
 
     n: int
     start: frozenset[Pair]

@@ -13,14 +13,20 @@ Variables:
 Clauses: `exists` and `again` count the arcs that give a triangle, and also those that take it. The
 slacks of the arcs that are played fit into the budget.
 
+The rule "exempt" adds colour(v, c), used(e) and exempt(v): the vertices have four colours, which
+differ on every edge of the start and the target, and on every used edge that does not meet the one
+exempt vertex. Any other rule is taken as free.
+
 A model need not be a sequence: its flips may wait for each other in a cycle.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 
 from flipwise.encodings.horizon import Arc, Triangle
 from flipwise.encodings.horizon_formula import Clause, Formula
+from flipwise.encodings.vertex_colours import colouring_clauses
 
 
 class FlowCnf(Formula):
@@ -41,6 +47,8 @@ class FlowCnf(Formula):
             yield [-self._id("again", x), self._id("repeats")]
         costly = (arc for arc in q.arcs if arc.slack >= self._unit)
         yield from self._within_budget([(self._id("once", arc), arc.slack)] for arc in costly)
+        if q.rule == "exempt":
+            yield from self._nearly_coloured()
 
     def no_repeats(self) -> list[int]:
         """The assumption that no triangle is given twice, and so no arc played twice."""
@@ -51,15 +59,27 @@ class FlowCnf(Formula):
         true = set(model)
         return [arc for arc in self.question.arcs if self._id("once", arc) in true]
 
-    def against_cycle(self, waiting: list[Arc]) -> Clause:
+    def against_cycles(self, waiting: list[Arc]) -> Iterator[Clause]:
         """Arcs that wait for each other are not all played, unless a triangle is given twice."""
         giver = {x: arc for arc in waiting for x in arc.gives()}
-        arc, awaited = waiting[0], dict[Arc, Triangle]()
-        while arc not in awaited:
-            awaited[arc] = next(x for x in arc.takes() if x in giver)
-            arc = giver[awaited[arc]]
-        cycle = [*awaited][[*awaited].index(arc) :]
-        return [x for a in cycle for x in (-self._id("once", a), self._id("again", awaited[a]))]
+        awaits = {arc: [(x, giver[x]) for x in arc.takes() if x in giver] for arc in waiting}
+        for first in waiting:  # a shortest cycle through it, among the arcs not yet tried
+            reached: dict[Arc, tuple[Triangle, Arc]] = {}
+            queue = [first]
+            for arc in queue:
+                for x, earlier in awaits.get(arc, ()):
+                    if earlier not in reached:
+                        reached[earlier] = x, arc
+                        queue.append(earlier)
+                if first in reached:
+                    break
+            del awaits[first]
+            arc, clause = first, []
+            while arc in reached:
+                x, arc = reached.pop(arc)
+                clause += -self._id("once", arc), self._id("again", x)
+            if clause:
+                yield clause
 
     def against_excess(self, played: list[Arc]) -> Clause:
         """Arcs whose exact slacks are over the budget are not all played."""
@@ -69,6 +89,15 @@ class FlowCnf(Formula):
                 clause.append(-self._id("once", arc))
                 left -= arc.slack
         return clause
+
+    def _nearly_coloured(self) -> Iterator[Clause]:
+        q = self.question
+        yield from colouring_clauses(q.n, sorted(q.start | q.target), (), self.pool)
+        yield from ([-self._id("once", arc), self._id("used", arc.add)] for arc in q.arcs)
+        for e in sorted({arc.add for arc in q.arcs}):
+            excused = [-self._id("used", e), *(self._id("exempt", v) for v in e)]
+            yield from ([*excused, *(-self._id("colour", v, c) for v in e)] for c in range(4))
+        yield from ([-self._id("exempt", v) for v in two] for two in combinations(range(q.n), 2))
 
     def _count(self, x: Triangle, side: str, plays: list[tuple[int, int]]) -> Iterator[Clause]:
         one, two = plays[0]

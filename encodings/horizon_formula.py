@@ -14,7 +14,7 @@ from flipwise.encodings.horizon import Horizon
 
 Clause = list[int]
 
-_MOST_UNITS = 32  # a larger budget rules out too little to pay for its clauses
+_MOST_UNITS = 24  # in a budget
 
 
 class Formula(ABC):
@@ -24,7 +24,7 @@ class Formula(ABC):
         self.question = question
         self.pool = IDPool()
         # Slacks tend to lie just under simple fractions of the scale, so the unit lies lower still.
-        self._unit = max(1, question.scale * 6 // 25)
+        self._unit = max(question.scale * 2 // 25, question.budget // _MOST_UNITS) + 1
 
     @abstractmethod
     def clauses(self) -> Iterator[Clause]: ...
@@ -35,7 +35,7 @@ class Formula(ABC):
     def _within_budget(self, items: Iterable[Iterable[tuple[int, int]]]) -> Iterator[Clause]:
         """Each item lists literals with their slacks, of which at most one is true."""
         most = self.question.budget // self._unit
-        for k, item in enumerate(items if 0 <= most <= _MOST_UNITS else ()):
+        for k, item in enumerate(items if most >= 0 else ()):
             costs: dict[int, int] = {}
             for literal, slack in item:
                 if units := slack // self._unit:

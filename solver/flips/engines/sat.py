@@ -20,18 +20,14 @@ def _without_steps(question: Horizon, parameters: Parameters, deadline: Deadline
     formula = FlowCnf(question)
     with Sat(deadline, seed=parameters.seed) as sat:
         sat.add(formula.clauses())
-        while (yield from _solve(sat, formula.no_repeats())):
-            played, waiting = question.in_order(formula.decode(sat.model))
-            if waiting:
-                sat.add([formula.against_cycle(waiting)])
-                yield None
-                continue
-            yield played
-            if len(played) <= question.steps:
+        sat.prefer([-v for v in range(1, formula.pool.top + 1)])
+        for _ in range(parameters.most_false_flows):
+            if not (yield from _solve(sat, formula.no_repeats())):
+                yield None if (yield from _solve(sat, [])) else question.steps
                 return
-            sat.add([formula.against_excess(played)])
-        if not (yield from _solve(sat, [])):
-            yield question.steps
+            played, waiting = question.in_order(formula.decode(sat.model))
+            yield None if waiting else played
+            sat.add(formula.against_cycles(waiting) if waiting else [formula.against_excess(played)])
 
 
 def _with_steps(

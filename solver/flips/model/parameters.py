@@ -61,6 +61,7 @@ class Parameters:
     most_slack_flips: int = 4_000_000  # whose slack fits into a horizon's budget
     most_reachable_flips: int = 200_000  # of those
     most_flip_variables: int = 400_000  # in a model with steps: about 3 million clauses
+    most_false_flows: int = 1000  # models that are no sequence, before a formula is given up
     horizons_a_model: int = 3
 
     def __post_init__(self) -> None:
