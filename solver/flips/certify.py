@@ -102,8 +102,10 @@ class _Writer:
                 flips = [[end, *flip.remove, *flip.add] for end, flip in direct]
                 rest = after_direct_flips(ends, flips)
                 return {"direct": flips, "pieces": self._pieces(rest, Rule.FREE, evidence)}
-            case Coloured(free, Pieces() as signed):
+            case Coloured(free, Pieces() as signed, exempt):
                 node = {"free": self._write(ends.unconstrained(), free)}
+                if isinstance(exempt, Refutation) and (proof := self._write(ends.exempt(), exempt)):
+                    node["exempt"] = proof
                 return node | {"pieces": self._pieces(ends, Rule.SIGNED, signed)}
             case Coloured(free):
                 return {"free": self._write(ends.unconstrained(), free)}

@@ -54,6 +54,10 @@ class Ends:
     def unconstrained(self) -> "Ends":
         return Ends(self.free().question, self.points)
 
+    def exempt(self) -> "Ends":
+        """For the free sequences that can be 4-coloured but for the edges at one vertex."""
+        return Ends(replace(self.free().question, rule="exempt"))
+
     def pieces(self, rule: Rule) -> dict[tuple[int, ...], "Ends"]:
         """The polygons between shared diagonals that need a flip, by their vertices."""
         q, pieces = self.question, {}

@@ -21,7 +21,7 @@ from flipwise.solver.flips.model.puzzle import polygon_sides
 
 MAX_LISTED_VERTICES = 64  # of a polygon whose colourings are named one by one
 
-_RESTORING = 4
+_RESTORING, _RESTORING_TWICE = 4, 6
 
 Node = Mapping[str, object]
 
@@ -87,8 +87,12 @@ class Judge:
         if q.rule == Rule.FREE or (q.rule == Rule.MAZE and q.start != q.white):
             raise Rejected("coloured pieces prove nothing under the free rule, or in mid-game")
         signed = self._sum(ends.pieces(Rule.SIGNED), node)
-        may_restore = q.rule == Rule.MAZE or q.start & q.target
-        return max(free, min(signed, free + _RESTORING) if may_restore else signed)
+        if q.rule == Rule.SIGNED and not q.start & q.target:
+            return max(free, signed)
+        exempt = (
+            self._potential(ends.exempt(), field(node, "exempt", dict)) if "exempt" in node else 0
+        )
+        return max(free, min(signed, max(free, exempt) + _RESTORING, free + _RESTORING_TWICE))
 
     def _sum(self, pieces: Mapping[tuple[int, ...], Ends], node: Node) -> float:
         listed = {(*integers(entry, "vertices"),): entry for entry in field(node, "pieces", list)}

@@ -1,6 +1,7 @@
 """The SAT engine: the two horizon formulas, given to CaDiCaL."""
 
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 
 from flipwise.encodings.horizon import Horizon
 from flipwise.encodings.horizon_cnf import HorizonCnf
@@ -27,7 +28,14 @@ def _without_steps(question: Horizon, parameters: Parameters, deadline: Deadline
                 return
             played, waiting = question.in_order(formula.decode(sat.model))
             yield None if waiting else played
-            sat.add(formula.against_cycles(waiting) if waiting else [formula.against_excess(played)])
+            sat.add(
+                formula.against_cycles(waiting) if waiting else [formula.against_excess(played)]
+            )
+
+
+def _exempt(question: Horizon, parameters: Parameters, deadline: Deadline) -> Answers:
+    """Free sequences whose edges can be 4-coloured but for those at one vertex."""
+    return _without_steps(replace(question, rule="exempt"), parameters, deadline)
 
 
 def _with_steps(
@@ -48,6 +56,7 @@ def _solve(sat: Sat, assumptions: Sequence[int]) -> Generator[None, None, bool]:
 
 
 SAT = Engine("sat", Horizons("sat", _without_steps, _with_steps))
+EXEMPT = Engine("exempt vertex", Horizons("sat", _exempt))
 INTEGER_FLOW = Engine(
     "integer flow",
     Horizons("integer flow", _without_steps),

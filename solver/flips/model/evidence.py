@@ -88,10 +88,14 @@ class Pieces:
 
 @dataclass(frozen=True, eq=False)
 class Coloured:
-    """A bound under the free rule, and one for the sequences that restore no starting diagonal."""
+    """A bound under the free rule, and one for the sequences that restore no starting diagonal.
+
+    `exempt` is for free sequences that can be 4-coloured but for the edges at one vertex.
+    """
 
     free: "Evidence"
     signed: "Evidence"
+    exempt: "Evidence" = None
 
 
 # None stands for the count of missing diagonals.

@@ -10,7 +10,7 @@ from flipwise.solver.flips.engines.engine import Engine
 from flipwise.solver.flips.engines.exhaust import EXHAUST
 from flipwise.solver.flips.engines.parallel import ENGINE as PARALLEL
 from flipwise.solver.flips.engines.rounding import ROUNDING
-from flipwise.solver.flips.engines.sat import INTEGER_FLOW, SAT
+from flipwise.solver.flips.engines.sat import EXEMPT, INTEGER_FLOW, SAT
 from flipwise.solver.flips.engines.search import SEARCH
 from flipwise.solver.flips.model import choices
 from flipwise.solver.flips.model.choices import Rule
@@ -51,9 +51,8 @@ def portfolio(table: Parameters) -> Engine:
 
     # A polygon from its start falls into pieces.
     whole = when(lambda p: p.rule is Rule.SIGNED, signed_piece, exact)
-    coloured = in_order(
-        from_start(bound, exact, signed_piece), past(MAX_VERTICES + 1, in_order(), whole)
-    )
+    pieces = from_start(bound, exact, in_order(FLOW, EXEMPT), signed_piece)
+    coloured = in_order(pieces, past(MAX_VERTICES + 1, in_order(), whole))
     opening = when(lambda p: p.rule is Rule.FREE, by_pieces(free_piece), coloured)
 
     # A game under way, or given signs, does not.

@@ -22,7 +22,7 @@ from flipwise.solver.flips.model.pieces import direct_flips, split
 from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.sequences import reverse
 
-RESTORING_COSTS = 4
+RESTORING_COSTS, RESTORING_TWICE_COSTS = 4, 6
 
 _SMALL = 24  # vertices: such pieces go first, one after another
 
@@ -64,10 +64,11 @@ def by_pieces(engine: Engine) -> Engine:
     return Engine("pieces", improve)
 
 
-def from_start(bound: Engine, free: Engine, signed: Engine) -> Engine:
+def from_start(bound: Engine, free: Engine, exempt: Engine, signed: Engine) -> Engine:
     """The signed pieces' sequence, and their bound as far as the free rule's lets it stand.
 
-    That comes from `bound`, and where it then falls short, from solving with `free`.
+    That comes from `bound`, and where it then falls short, from solving with `free`. Last,
+    `exempt` bounds the sequences that restore just one diagonal.
     """
 
     def improve(
@@ -97,5 +98,12 @@ def from_start(bound: Engine, free: Engine, signed: Engine) -> Engine:
         if both[1].bound > known.bound:
             for outcome in by_pieces(free).steps(relaxed, both[0], parameters, deadline):
                 yield (known := gathered(0, outcome))
+        loose, tight = both
+        if tight.bound > known.bound:
+            goal = min(tight.bound, loose.bound + RESTORING_TWICE_COSTS) - RESTORING_COSTS
+            start = Outcome(length=goal, bound=loose.bound)
+            for once in exempt.steps(relaxed, start, parameters, deadline):
+                evidence = Coloured(loose.evidence, tight.evidence, once.evidence)
+                yield (known := known.prove(once.bound + RESTORING_COSTS, once.bound_by, evidence))
 
     return Engine("signed pieces", improve)

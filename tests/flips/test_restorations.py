@@ -1,0 +1,116 @@
+"""What it costs to bring back white diagonals, by exhaustion over every state of small games.
+
+No known puzzle is won sooner that way, so distances alone could not show the lemma false. It holds
+for any sequence that does not simply undo a flip, and all those are tried.
+"""
+
+import random
+from functools import cache
+from itertools import combinations
+
+from pysat.solvers import Solver
+
+from flipwise.encodings.horizon_flow import FlowCnf
+from flipwise.solver import Deadline, Flip, certify, solve, verify
+from flipwise.solver.flips.checking.ends import Ends
+from flipwise.solver.flips.checking.evidence import four_colourings
+from flipwise.solver.flips.checking.weights import Weighing
+from flipwise.solver.flips.model.board import Board
+from flipwise.solver.flips.model.game import game_puzzle
+
+
+@cache
+def moves(n, board):
+    flips = [Flip(d, Board(n, board).opposite(d)) for d in board]
+    return [(flip, board ^ {*flip}, board.intersection(flip.sides())) for flip in flips]
+
+
+def distances(n, start, barred=frozenset()):
+    found, queue = {start: 0}, [start]
+    for board in queue:
+        for flip, after, _ in moves(n, board):
+            if flip.add not in barred and after not in found:
+                found[after] = found[board] + 1
+                queue.append(after)
+    return found
+
+
+def exempt_distances(n, start):
+    best = {}
+    for colours in four_colourings(Ends.polygon(n, start, start).question, Deadline()):
+        improper = {(a, b) for a, b in combinations(range(n), 2) if colours[a] == colours[b]}
+        for v in range(n):
+            for board, flips in distances(n, start, {e for e in improper if v not in e}).items():
+                if not board & improper:
+                    best[board] = min(flips, best.get(board, flips))
+    return best
+
+
+def shortest_games(n, start):
+    """The fewest flips to each board with no restoration, with one, and with more."""
+    none = frozenset()
+    queue, best = [(start, none, none, 0)], {}
+    found = {queue[0]: 0}
+    for state in queue:
+        board, red, untouched, restored = state
+        best.setdefault((board, restored), found[state])
+        for flip, after, sides in moves(n, board):
+            if flip.remove not in red | untouched:
+                fresh = untouched - sides | ({flip.add} if flip.remove in start else none)
+                count = min(2, restored + (flip.add in start))
+                if (there := (after, red ^ (sides - start), fresh, count)) not in found:
+                    found[there] = found[state] + 1
+                    queue.append(there)
+    return best
+
+
+def test_both_parts_hold_and_are_tight():
+    for start in (frozenset(game_puzzle(8, seed).start) for seed in range(3)):
+        least = {1: (exempt_distances(8, start), 4), 2: (distances(8, start), 6)}
+        for restored, (distance, cost) in least.items():
+            games = shortest_games(8, start).items()
+            assert min(flips - distance[b] for (b, k), flips in games if k == restored) == cost
+
+
+def test_one_colouring_suits_all_edges_but_those_that_stood_in_for_the_restored_one():
+    """On boards this small an exempt vertex never costs a flip, so that step is tried alone."""
+    rng, start, needed = random.Random(0), frozenset(game_puzzle(8, 1).start), 0
+    colourings = [*four_colourings(Ends.polygon(8, start, start).question, Deadline())]
+    for _ in range(600):
+        board, red, edges, restored = start, frozenset(), [], None
+        while len(edges) < 14:
+            flip, after, sides = rng.choice([m for m in moves(8, board) if m[0].remove not in red])
+            if flip.add in start and restored:
+                break
+            if flip.add in start:
+                (a, b), restored = flip.add, len(edges)
+            board, red = after, red ^ (sides - start)
+            edges.append(flip.add)
+        if restored:
+            beside = [(c, d) for c, d in edges[:restored] if not (a < c < b < d or c < a < d < b)]
+            suits = [
+                any(all(colours[u] != colours[v] for u, v in some) for colours in colourings)
+                for some in (beside + edges[restored:], edges)
+            ]
+            assert suits[0]
+            needed += not suits[1]
+    assert needed
+
+
+def test_the_formula_admits_every_exempt_sequence():
+    start = frozenset(game_puzzle(8, 0).start)
+    for board, flips in [*exempt_distances(8, start).items()][::4]:
+        question = Weighing(Ends.polygon(8, start, board).exempt(), None, Deadline()).horizon(flips)
+        with Solver(bootstrap_with=FlowCnf(question).clauses()) as solver:
+            assert solver.solve()
+
+
+def test_a_puzzle_five_flips_past_its_free_distance():
+    puzzle = game_puzzle(50, 0)
+    solution = solve(puzzle, threads=1)
+    assert (solve(puzzle, rule="free").length, solution.lower_bound) == (61, 66)
+    certificate = certify(solution)
+    del certificate["sha256"]
+    assert verify(puzzle, solution, certificate=certificate).optimal
+    del certificate["exempt"]
+    assert "proves only 65" in verify(puzzle, solution, certificate=certificate).reason
