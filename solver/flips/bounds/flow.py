@@ -105,10 +105,13 @@ def flows(
                 least *= 1.1
         scale = int(np.abs(gains(steep, weights)).max(initial=least * unit))
         rise = int(whole[ends].astype(np.int64) @ demand[ends].astype(np.int64))
-        if rise * best.scale > best.rise * scale:
+        if better := rise * best.scale > best.rise * scale:
             best = Potential(whole.astype(np.int32), scale, rise)
-        gap = abs(float(np.abs(amounts).sum()) - rise / scale) / max(1, rise / scale / 200)
-        settled = (close and gap < 0.02) or done > parameters.all_rounds or not len(steep)
+        total = float(np.abs(amounts).sum())
+        gap = abs(total - rise / scale) / max(1, rise / scale / 200)
+        # Single precision can leave a small gap for good, where the bound has no room to rise.
+        stalled = not better and gap < 0.5 and total < best.bound + 0.05
+        settled = (close and (gap < 0.02 or stalled)) or done > parameters.all_rounds or not len(steep)
         close = gap < 0.5
         quads, amounts = _renewed(quads, amounts, steep)
         yield Flow(best, quads, amounts.copy(), prices, settled)

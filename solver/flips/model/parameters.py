@@ -20,7 +20,7 @@ class Parameters:
     # The flow programme
     flow_step: float = 0.1  # of the amounts; that of the prices is in inverse proportion
     maze_step: float = 0.1
-    point_step: float = 0.1
+    point_step: float = 1.0
     first_rounds: int = 20  # between the first two passes over the space; then more each time
     most_rounds: int = 400  # between any two
     all_rounds: int = 40_000
