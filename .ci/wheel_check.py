@@ -34,6 +34,8 @@ FURTHER = (
     "flipwise verify '?n=12&seed=42' solution.json --certificate proof.json",
     "flipwise solve '?n=12&seed=1' --engine sat",
     "flipwise solve '?n=12&seed=1' --engine cp",
+    "flipwise solve '?n=9&seed=42' --parallel --figure a.pdf",
+    "flipwise solve '?n=9&seed=42' --count --figure a.png",
     "flipwise triangles examples/medians.svg",
     "flipwise colour examples/icosahedron.g6 --svg b.svg",
     "python -c 'from flipwise.solver.flips.warm import warm_up; warm_up()'",
