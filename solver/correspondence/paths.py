@@ -1,9 +1,11 @@
 """From colourings to flip sequences, by way of the flip solver."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from flipwise.solver.colouring.graph import Graph
+from flipwise.solver.colouring.listing import colouring_blocks
 from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import OutOfTime
@@ -11,7 +13,6 @@ from flipwise.solver.correspondence.result import Row
 from flipwise.solver.correspondence.sphere import Sphere
 from flipwise.solver.correspondence.views import canonical
 from flipwise.solver.flips.engines.ears import coloured_path
-from flipwise.solver.flips.model.colourings import common_colourings
 from flipwise.solver.flips.model.puzzle import Flip, Puzzle
 from flipwise.solver.flips.solve import solve_coloured
 
@@ -24,6 +25,13 @@ _SHORTEST_SECONDS = 10.0
 def some_colouring(sphere: Sphere, deadline: Deadline) -> tuple[int, ...]:
     """A colouring of the sphere that uses all four colours, given four vertices."""
     return canonical(use_all_four(sphere.n, [edge.ends for edge in sphere.edges], deadline))
+
+
+def common_colourings(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
+    """Every colouring of both start and target, once for each renaming of its colours."""
+    graph = Graph.of(range(puzzle.n), [*puzzle.sides, *puzzle.start, *puzzle.target])
+    for block in colouring_blocks(graph, {}, Deadline()):
+        yield from map(canonical, block.T.tolist())
 
 
 def path_under(

@@ -3,18 +3,14 @@
 In each, the green diagonals can flip and the red ones cannot.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from flipwise.solver.colouring.graph import Graph
-from flipwise.solver.colouring.listing import colouring_blocks
 from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.model.problem import Problem
-from flipwise.solver.flips.model.puzzle import Diagonal, Puzzle
-from flipwise.solver.flips.spaces.polygon import polygon
+from flipwise.solver.flips.model.puzzle import Diagonal
 
 
 def _pairs(problem: Problem) -> tuple[list[Diagonal], list[Diagonal]]:
@@ -25,47 +21,47 @@ def _pairs(problem: Problem) -> tuple[list[Diagonal], list[Diagonal]]:
     return [*edges, *map(board.opposite, green)], [*map(board.opposite, sorted(problem.red))]
 
 
+class Colourings:
+    """Finds those that use all four colours, since three permit no flip. Close `sat` after use."""
+
+    def __init__(self, problem: Problem, deadline: Deadline, seed: int = 0) -> None:
+        from pysat.formula import IDPool
+
+        from flipwise.encodings.vertex_colours import colour_variables, colouring_clauses
+        from flipwise.solver.common.sat import Sat
+
+        self._pool, self._random = IDPool(), np.random.default_rng(seed)
+        self._colours = np.array(colour_variables(problem.n, self._pool))
+        self.sat = Sat(deadline, solver="glucose4")
+        self._clauses = [*colouring_clauses(problem.n, *_pairs(problem), self._pool)]
+        self._clauses.append(self._colours[:, 3].tolist())
+
+    def alike(self, u: int, v: int) -> int:
+        """The literal which says that these vertices have one colour."""
+        if (name := (min(u, v), max(u, v))) not in self._pool.obj2id:
+            alike = self._pool.id(name)
+            for x, y in self._colours[[u, v]].T.tolist():
+                self._clauses += [-alike, -x, y], [alike, -x, -y]
+        return int(self._pool.id(name))
+
+    def find(self, literals: Sequence[int], at_random: bool = False) -> tuple[int, ...] | None:
+        """One in which these all hold. After None, `sat.core` has some that cannot."""
+        self.sat.add(self._clauses)
+        self._clauses = []
+        if at_random:
+            liked = self._random.integers(4, size=(len(self._colours), 1)) == np.arange(4)
+            self.sat.prefer(np.where(liked, self._colours, -self._colours).ravel().tolist())
+        if not self.sat.solve(literals):
+            return None
+        chosen = np.reshape(self.sat.model[: self._colours.size], (-1, 4))
+        return tuple(chosen.argmax(axis=1).tolist())
+
+
 def one_colouring(
     problem: Problem, deadline: Deadline, alike: frozenset[Diagonal] = frozenset()
 ) -> tuple[int, ...] | None:
     """Any that uses all four colours, and gives the ends of each edge of `alike` the same."""
-    differ, same = _pairs(problem)
     if problem.from_start and not alike:  # a planar graph: Kempe chains are far quicker than SAT
-        return tuple(use_all_four(problem.n, differ, deadline))
-    from pysat.formula import IDPool
-
-    from flipwise.encodings.vertex_colours import colour_variables, colouring_clauses
-    from flipwise.solver.common.sat import Sat
-
-    variables = colour_variables(problem.n, pool := IDPool())
-    with Sat(deadline) as sat:
-        sat.add(colouring_clauses(problem.n, differ, [*same, *sorted(alike)], pool))
-        sat.add([[choices[3] for choices in variables]])
-        if not sat.solve():
-            return None
-        return tuple([sat.model[x - 1] > 0 for x in choices].index(True) for choices in variables)
-
-
-def all_colourings(problem: Problem, deadline: Deadline) -> Iterator[NDArray[np.uint8]]:
-    """Blocks with a row for each vertex, and a column for each colouring up to renaming."""
-    differ, same = _pairs(problem)
-    names = np.arange(problem.n)
-    for u, v in same:
-        names[names == names[v]] = names[u]
-    merged, names = np.unique(names, return_inverse=True)
-    edges = names[np.array(differ)].tolist()
-    if all(u != v for u, v in edges):
-        first = names[[*problem.space.triangles(problem.start)[0]]].tolist()
-        fixed = {v: colour for colour, v in enumerate(first)}
-        for block in colouring_blocks(Graph.of(range(len(merged)), edges), fixed, deadline, 2**16):
-            yield block[names]
-
-
-def common_colourings(
-    puzzle: Puzzle, deadline: Deadline | None = None
-) -> Iterator[tuple[int, ...]]:
-    """Every colouring of start and target in which 0, 1, 2 and 3 first appear in that order."""
-    problem = Problem(polygon(puzzle.n), frozenset(puzzle.start), frozenset(puzzle.target))
-    for block in all_colourings(problem, deadline or Deadline()):
-        swapped = block[(block > 1).argmax(axis=0), np.arange(block.shape[1])] == 3
-        yield from map(tuple, (block ^ (block >> 1) & swapped).T.tolist())
+        return tuple(use_all_four(problem.n, _pairs(problem)[0], deadline))
+    with (colourings := Colourings(problem, deadline)).sat:
+        return colourings.find([colourings.alike(*edge) for edge in sorted(alike)])

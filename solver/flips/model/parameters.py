@@ -43,7 +43,9 @@ class Parameters:
     heats: tuple[float, float] = (0.5, 0.12)  # flips, at the start and the end of a round
 
     # Branching on colours
-    colourings_at_once: int = 1 << 22
+    branching_below: int = 72  # vertices
+    open_cases: int = 1500
+    case_sample: int = 32  # colourings, which guide its split
     case_step: float = 0.1
     case_passes: int = 4  # over the space, before a case that falls short is split
     kept_weights: int = 20_000_000  # for a certificate

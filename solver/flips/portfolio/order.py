@@ -1,6 +1,7 @@
 """The order of the engines. Read it from the bottom up. Each stops once the problem is closed."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from flipwise.solver.flips.bounds.flow import FLOW
 from flipwise.solver.flips.bounds.regions import REGIONS
@@ -16,7 +17,7 @@ from flipwise.solver.flips.model import choices
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.parameters import Parameters
 from flipwise.solver.flips.model.problem import Edges, Problem
-from flipwise.solver.flips.portfolio.colourings import MAX_VERTICES, by_colourings
+from flipwise.solver.flips.portfolio.colourings import by_colourings
 from flipwise.solver.flips.portfolio.combine import (
     alongside,
     briefly,
@@ -28,6 +29,7 @@ from flipwise.solver.flips.portfolio.combine import (
 from flipwise.solver.flips.portfolio.pieces import by_pieces, from_start
 
 
+@lru_cache(maxsize=8)
 def portfolio(table: Parameters) -> Engine:
     def past(size: int, engine: Engine, otherwise: Engine | None = None) -> Engine:
         return when(lambda p: p.n >= size, engine, otherwise)
@@ -47,12 +49,12 @@ def portfolio(table: Parameters) -> Engine:
         past(table.annealing_from, briefly(ANNEAL, annealing_rounds=2)),
         by_colourings(past(table.rounding_from, INTEGER_FLOW, SEARCH), fully),
     )
-    signed_piece = past(MAX_VERTICES + 1, ANNEAL, colourings)
+    signed_piece = past(table.branching_below, ANNEAL, colourings)
 
     # A polygon from its start falls into pieces.
     whole = when(lambda p: p.rule is Rule.SIGNED, signed_piece, exact)
     pieces = from_start(bound, exact, in_order(FLOW, EXEMPT), signed_piece)
-    coloured = in_order(pieces, past(MAX_VERTICES + 1, in_order(), whole))
+    coloured = in_order(pieces, past(table.branching_below, in_order(), whole))
     opening = when(lambda p: p.rule is Rule.FREE, by_pieces(free_piece), coloured)
 
     # A game under way, or given signs, does not.
