@@ -16,7 +16,7 @@ from flipwise.solver.flips.model.puzzle import Diagonal, Flip
 from flipwise.solver.flips.model.sequences import in_steps
 from flipwise.solver.flips.spaces.space import TooLarge
 
-_BETWEEN_YIELDS = 200  # positions
+_BETWEEN_YIELDS = 20  # positions
 
 
 def _improve(
