@@ -68,20 +68,29 @@ def command(
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the evidence for the lower bound.")
     ] = None,
+    cgshop: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a CG:SHOP 2026 solution. Implies --parallel."),
+    ] = None,
     seed: SeedOption = 0,
     threads: ThreadsOption = 2,
     verbose: VerboseOption = False,
 ) -> None:
     """Find the shortest permitted flip sequence, and prove it shortest."""
+    parallel = parallel or cgshop is not None
     if everything and parallel:
         raise InputError("--all lists sequences of single flips, so it does not go with --parallel")
     given = puzzle.load()
     figures = FigureFiles(svg, figure, theme, puzzle.files())
-    check_writable(certificate)
+    for path in (certificate, cgshop):
+        check_writable(path, puzzle.files())
     with interruptible(time_limit) as deadline:
         from flipwise.cli.solution_text import solution_lines
+        from flipwise.solver.flips.cgshop import cgshop_solution, whole_instance
         from flipwise.solver.flips.solve import solve
 
+        if cgshop is not None:
+            whole_instance(given)
         reported = impossible_reported(as_json or everything, figures, given, rule)
         with reported, bounds_line(verbose) as report:
             solution = solve(
@@ -101,6 +110,8 @@ def command(
             )
         if why := solution.statistics.get("count_stopped_by"):
             note(f"The shortest sequences were not counted: stopped by the {why}.")
+        if cgshop is not None:
+            write_atomic(cgshop, json.dumps(cgshop_solution(solution)) + "\n")
         if figures:
             figures.write(solution)
         if certificate is not None:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -79,13 +79,15 @@ def write_atomic(path: str | os.PathLike[str], content: str | bytes) -> None:
         stream.buffer.write(content.encode() if isinstance(content, str) else content)
 
 
-def check_writable(path: str | os.PathLike[str] | None) -> None:
+def check_writable(path: str | os.PathLike[str] | None, inputs: Iterable[str] = ()) -> None:
     """Refuse a hopeless output path before any long work is done."""
     if path is None:
         return
     name, folder = quote(os.fspath(path), 200), os.path.dirname(os.path.abspath(path))
     if os.path.isdir(path):
         raise InputError(f"cannot write {name}: it is a folder")
+    if os.path.exists(path) and any(os.path.samefile(path, source) for source in inputs):
+        raise InputError(f"cannot write {name}: it would overwrite the input itself")
     if not os.path.isdir(folder):
         raise InputError(f"cannot write {name}: its folder does not exist")
     if not os.access(path if os.path.exists(path) else folder, os.W_OK):

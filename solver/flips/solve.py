@@ -57,6 +57,8 @@ def solve(
             if count
             else f"parallel flips are defined for the free rule only, not the {rule} rule"
         )
+    if parallel and parameters.engine not in (Engine.AUTO, Engine.SAT):
+        raise InputError(f"parallel flips have only the sat engine, not {parameters.engine}")
     position = Position.after_moves(puzzle, rule)
     solution = solve_position(position, Outcome(), parameters, deadline, progress, parallel)
     if count:

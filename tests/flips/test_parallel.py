@@ -1,8 +1,6 @@
-import json
 import random
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 
 import pytest
 from pysat.solvers import Solver
@@ -28,8 +26,9 @@ from tests.flips.point_sets import (
     random_triangulation,
     scattered_puzzle,
 )
+from tests.support import rows
 
-CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data/point-sets.jsonl").open()]
+CASES = rows("point-sets.jsonl")
 
 
 def problem_of(puzzle):
