@@ -79,11 +79,8 @@ def _tidy(text: str) -> str:
     return text
 
 
-def parse_json(
-    data: bytes | str, source: str = "input", parse_float: Callable[[str], Any] = float
-) -> Any:
-    """Parse one JSON value. A key given twice with different values is an error."""
-    text = decode(data, source)
+def parse_json(text: str, source: str = "input", parse_float: Callable[[str], Any] = float) -> Any:
+    """Parse one JSON value from decoded text. A key given twice with different values is an error."""
     if not text.strip():
         raise InputError(f"{source} is empty")
     _check_nesting(text, source)

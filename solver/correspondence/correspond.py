@@ -91,8 +91,8 @@ def _under(found: Correspondence, colouring: tuple[int, ...]) -> Correspondence:
     blank = Correspondence("rejected", found.direction, found.puzzle, found.sphere)
     for move, (old, (u, v)) in enumerate(found.flips, 1):
         if colouring[u] == colouring[v]:
-            reason = f"the given signs are opposite at {found.puzzle.label(old)}"
-            return replace(blank, failure=Failure(move, reason))
+            opposite = f"the given signs are opposite at {found.puzzle.label(old)}"
+            return replace(blank, failure=Failure(move, opposite))
     if reason := _objection(blank, colouring):
         return replace(blank, failure=Failure(None, reason))
     return _confirmed(replace(blank, flips=found.flips), colouring)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from flipwise.solver.common.errors import InputError, quote
-from flipwise.solver.common.text import fold_keys, parse_json, whole_number
+from flipwise.solver.common.text import decode, fold_keys, parse_json, whole_number
 from flipwise.solver.flips.model.point_set import exact_decimal
 from flipwise.solver.flips.model.puzzle import FORMAT_VERSION
 
@@ -46,7 +46,7 @@ def json_object(text: str, source: str, warnings: list[str]) -> Record | None:
 def read_certificate(value: object) -> Record:
     """A certificate's keys, from a dict or a file's content. Nothing in them is checked yet."""
     if isinstance(value, str | bytes):
-        value = parse_json(value, "the certificate")
+        value = parse_json(decode(value, "the certificate"), "the certificate")
     if not isinstance(value, Mapping):
         raise InputError(f"the certificate must be a JSON object, not {quote(value)}")
     return versioned(dict(value), "the certificate")
