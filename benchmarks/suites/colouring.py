@@ -108,7 +108,7 @@ def _growth(sizes: tuple[int, ...]) -> Iterator[Row]:
     for n in sizes:
         edges = delaunay(n)
         if n > 100_000:
-            _colour(geodesic(7))
+            _colour(geodesic(8))  # large enough to have the kernels compiled
         for dimacs in (True, False):
             process = _colour(edges, dimacs)
             work = f"Delaunay, {n:,} vertices, {'DIMACS' if dimacs else 'edge list'}"

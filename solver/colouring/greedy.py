@@ -9,7 +9,7 @@ from flipwise.solver.colouring.kempe import BLANK, GAP, PAUSED, STEPS, STUCK, In
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.kernel import LOADING_SECONDS
 
-_SECONDS_AN_EDGE = 1e-6  # for each of the three kernels, interpreted
+_SECONDS_AN_EDGE = 3e-6  # interpreted; each kernel weighs the whole job, so all are compiled
 _SLICE = 200_000  # looks at an edge between looks at the clock
 
 

@@ -80,7 +80,7 @@ def _tidy(text: str) -> str:
 
 
 def parse_json(text: str, source: str = "input", parse_float: Callable[[str], Any] = float) -> Any:
-    """Parse one JSON value from decoded text. A key given twice with different values is an error."""
+    """One JSON value, from decoded text. A key given twice with different values is an error."""
     if not text.strip():
         raise InputError(f"{source} is empty")
     _check_nesting(text, source)
