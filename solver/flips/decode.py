@@ -94,6 +94,8 @@ def _without_model(output: str, steps: int, plain: bool) -> FlipwiseError:
         return NoModel(f"the solver says UNSAT: no sequence within {steps} flips fits{hint}")
     if status.startswith("sat"):
         return InputError("the solver says SAT, but its output lists no literals: ask it for them")
+    if not output.strip():
+        return InputError("the model is empty: did the solver run?")
     if status:
         return OutOfTime("the solver stopped without an answer")
     return InputError("the model is neither 'v' lines nor bare literals, such as '1 -2 3 0'")

@@ -37,9 +37,10 @@ def portfolio(table: Parameters) -> Engine:
     # What finds sequences quickly once the flow is solved, and what closes any gap.
     if table.engine is choices.Engine.AUTO:
         quickly = past(table.rounding_from, briefly(ROUNDING, rounding_tries=1), SEARCH)
+        one_colouring = past(table.rounding_from, INTEGER_FLOW, SEARCH)
         fully = in_order(INTEGER_FLOW, ROUNDING, SEARCH, SAT)
     else:
-        quickly = fully = {"sat": SAT, "cp": CP, "search": SEARCH}[table.engine]
+        quickly = one_colouring = fully = {"sat": SAT, "cp": CP, "search": SEARCH}[table.engine]
 
     # One polygon or point set, taken whole.
     bound = when(lambda p: p.space.convex and p.n >= table.regions_from, REGIONS, FLOW)
@@ -47,7 +48,7 @@ def portfolio(table: Parameters) -> Engine:
     free_piece = past(table.free_annealing_from, alongside(exact, ANNEAL), exact)
     colourings = in_order(
         past(table.annealing_from, briefly(ANNEAL, annealing_rounds=2)),
-        by_colourings(past(table.rounding_from, INTEGER_FLOW, SEARCH), fully),
+        by_colourings(one_colouring, fully),
     )
     signed_piece = past(table.branching_below, ANNEAL, colourings)
 
