@@ -26,7 +26,10 @@ def bars_in(word: Floats) -> Bars | None:
     profile = np.median(word[middle], axis=0)
     stems = np.flatnonzero(np.diff(profile > 0.4, prepend=False, append=False)).reshape(-1, 2)
     unevenness = abs(word - profile).sum(axis=1) / (profile.sum() + 1e-6)
-    if not len(stems) or unevenness[middle].mean() > 0.25 or np.diff(stems).max() > 0.45 * height:
+    if not len(stems) or unevenness[middle].mean() > 0.25:
+        return None
+    widths = np.diff(stems)
+    if widths.max() > min(0.45 * height, 1.5 * widths.min() + 1):  # two have run together
         return None
     ends = height // 8
     plain = unevenness[ends : height - ends].max() < 0.25

@@ -55,8 +55,11 @@ def line_ink(colours: Bytes, pixel: float) -> Ink:
 def _main_part(strength: Floats) -> tuple[float, float, float]:
     """A score, the contrast and the width of the connected ink that is strongest and longest."""
     strong = float(np.quantile(strength[::2, ::2], 0.998))
-    mask = (strength > max(FAINTEST, 0.35 * strong)).astype(np.uint8)
-    count, parts = cv2.connectedComponents(mask)
+    for share in (0.35, 0.12):  # the strongest ink may be only the writing
+        mask = (strength > max(FAINTEST, share * strong)).astype(np.uint8)
+        count, parts, boxes, _ = cv2.connectedComponentsWithStats(mask)
+        if boxes[1:, 2:4].min(axis=1).max(initial=0) > min(strength.shape) / 6:
+            break
     if count < 2:
         return 0.0, 0.0, 1.0
     depth = cv2.distanceTransform(mask, cv2.DIST_L2, 5)

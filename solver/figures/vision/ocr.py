@@ -68,7 +68,7 @@ def read_word(image: Floats) -> Reading:
     if bars and bars.plain:
         return Reading("I" * bars.stems, 1.0)
     first, second = sorted((_read(image, *view) for view in _VIEWS), key=lambda r: -r.certainty)
-    if bars and re.fullmatch("[1I]+" if bars.stems == 1 else "[1IMm]*", first.text):
+    if bars and re.fullmatch("[1IMm]*" if bars.stems == 3 else "[1I]+", first.text):
         ones = bars.lopsided > _LOPSIDED[1] * max(1, bars.stems - 1)
         unsure = bars.stems > 1 and _LOPSIDED[0] < bars.lopsided < _LOPSIDED[2] * (bars.stems - 1)
         return Reading(("1" if ones else "I") * bars.stems, 0.5 if unsure else 1.0)
