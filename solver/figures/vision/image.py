@@ -36,7 +36,7 @@ class Copy:
 
     @property
     def pixel(self) -> float:
-        """The finest detail that the copy holds, in its own pixels."""
+        """The size of one of the picture's pixels in the copy, or 1 if the copy is smaller."""
         return float(max(1.0, self.colours.shape[1] / self.size[0]))
 
     def in_picture(self, point: complex, digits: int = 0) -> XY:

@@ -10,6 +10,7 @@ from flipwise.solver.figures.vision.image import Bytes, Floats
 FAINTEST = 16.0  # of 255: less is noise
 OTHER_COLOUR = 60.0  # inks that differ by more are not the same
 
+_LEAST_DETAIL = 400  # however blurred, a picture is taken to hold this many pixels a side
 _WEIGHTS = np.array([0.3, 0.55, 0.15], np.float32)  # JPEG and the eye keep green best
 
 
@@ -32,6 +33,20 @@ def magnitude(difference: Bytes | Floats) -> Floats:
 
 def square(side: float) -> Bytes:
     return np.ones((int(side) | 1,) * 2, np.uint8)
+
+
+def finest_detail(colours: Bytes) -> float:
+    """In pixels, from how slowly the steepest edges rise. It is about 1 where they are sharp.
+
+    A screenshot or a photograph of a screen has many more pixels than detail.
+    """
+    near, far = (
+        magnitude(cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, square(s))) for s in (3, 25)
+    )
+    steep = (near >= cv2.dilate(near, square(5))) & (near > 0.8 * cv2.dilate(near, square(25)))
+    steep &= far > np.quantile(far[::3, ::3], 0.98) / 2
+    rise = float(np.median(2 * far[steep] / near[steep])) if steep.any() else 0.0
+    return min(rise - 2, max(colours.shape) / _LEAST_DETAIL)
 
 
 def line_ink(colours: Bytes, pixel: float) -> Ink:

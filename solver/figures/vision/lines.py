@@ -172,7 +172,7 @@ def _prune(touching: nx.Graph, part: list[Stroke], colours: Bytes, pixel: float)
 
     def is_line(stroke: Stroke) -> bool:
         alike = not long or any(
-            abs(stroke.width - other.width) < 0.25 * other.width + 0.5 * pixel
+            abs(stroke.width - other.width) < 0.25 * (other.width + pixel)
             and magnitude(looks[stroke] - looks[other]) < OTHER_COLOUR
             for other in long
         )

@@ -11,7 +11,7 @@ from flipwise.solver.figures.boxes import Grid
 from flipwise.solver.figures.model import Number, Picture, Sketch
 from flipwise.solver.figures.vision.doubts import Doubts
 from flipwise.solver.figures.vision.image import Copy, working_copy
-from flipwise.solver.figures.vision.ink import dot_radii, line_ink
+from flipwise.solver.figures.vision.ink import dot_radii, finest_detail, line_ink
 from flipwise.solver.figures.vision.junctions import plan_of
 from flipwise.solver.figures.vision.lines import find_lines
 from flipwise.solver.figures.vision.marks import find_marks
@@ -38,8 +38,8 @@ def _one_thread() -> Iterator[None]:
 
 
 def _sketch(copy: Copy, deadline: Deadline) -> Sketch:
-    pixel, doubts = copy.pixel, Doubts(copy)
-    colours = np.asarray(cv2.GaussianBlur(copy.colours, (0, 0), 0.6 if pixel == 1 else 0.4 * pixel))
+    pixel, doubts = max(copy.pixel, finest_detail(copy.colours)), Doubts(copy)
+    colours = np.asarray(cv2.GaussianBlur(copy.colours, (0, 0), max(0.6, 0.4 * pixel)))
     deadline.check()
     ink = line_ink(colours, pixel)
     strokes, ruling = clear_strokes(colours, ink, pixel, deadline)
@@ -58,7 +58,7 @@ def _sketch(copy: Copy, deadline: Deadline) -> Sketch:
     numbers = read_numbers(marks, lines, plan.points, pixel, doubts, deadline)
     numbers.sort(key=lambda number: (number[0].imag, number[0].real))
     # The tolerance lets a line be added by hand, in whole pixels. No gap that narrow is left open.
-    tolerance = max(pixel, 4 * plan.error) * copy.size[0] / colours.shape[1]
+    tolerance = max(copy.pixel, 4 * plan.error) * copy.size[0] / colours.shape[1]
     return Sketch(
         [(*copy.in_picture(start, 2), *copy.in_picture(end, 2)) for start, end in plan.segments],
         [Number(*copy.in_picture(at, 1), value) for at, value in numbers],
