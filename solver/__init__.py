@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from flipwise.solver.census.flip_graph import flip_graph as flip_graph
     from flipwise.solver.colouring.colour import Colouring as Colouring
     from flipwise.solver.colouring.colour import colour as colour
+    from flipwise.solver.common.cache import set_cache_folder as set_cache_folder
     from flipwise.solver.common.deadline import Deadline as Deadline
     from flipwise.solver.common.errors import CheckFailed as CheckFailed
     from flipwise.solver.common.errors import FlipwiseError as FlipwiseError
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from flipwise.solver.figures.triangles import Triangles as Triangles
     from flipwise.solver.figures.triangles import triangles as triangles
     from flipwise.solver.flips.certify import certify as certify
+    from flipwise.solver.flips.count import shortest_ways as shortest_ways
     from flipwise.solver.flips.decode import decode as decode
     from flipwise.solver.flips.encode import encode as encode
     from flipwise.solver.flips.hints.hint import Hint as Hint
@@ -52,6 +54,7 @@ _HOMES = {
     "flip_graph": "census.flip_graph",
     "Colouring": "colouring.colour",
     "colour": "colouring.colour",
+    "set_cache_folder": "common.cache",
     "Deadline": "common.deadline",
     "FlipwiseError": "common.errors",
     "CheckFailed": "common.errors",
@@ -66,6 +69,7 @@ _HOMES = {
     "Triangles": "figures.triangles",
     "triangles": "figures.triangles",
     "certify": "flips.certify",
+    "shortest_ways": "flips.count",
     "decode": "flips.decode",
     "encode": "flips.encode",
     "Engine": "flips.model.choices",

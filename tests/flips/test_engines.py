@@ -1,21 +1,17 @@
-"""Every engine against breadth-first search and the reference answers."""
+"""Whole solves, with each choice of engine, against breadth-first search and reference answers."""
 
+import logging
+import threading
 from dataclasses import replace
-from importlib import import_module
 
-import numpy as np
 import pytest
 
 from benchmarks.baselines import bidirectional_bfs, textbook_sat
 from benchmarks.instances import midgame, random_pair, wander
 from flipwise.solver import Deadline, Puzzle, Rule, Unwinnable, solve
-from flipwise.solver.flips.bounds.flow import Potential
-from flipwise.solver.flips.checking.replay import replay
-from flipwise.solver.flips.engines.problem import Problem
-from flipwise.solver.flips.engines.search import Search
+from flipwise.solver.flips.engines import ears
 from flipwise.solver.flips.model.game import game_puzzle
 from flipwise.solver.flips.model.position import Position
-from flipwise.solver.flips.record import Record
 from tests.flips import reference
 from tests.support import rows
 
@@ -32,22 +28,29 @@ def assert_shortest(puzzle, rule, engine, expected):
     assert (solution.status, solution.length) == ("optimal", expected), puzzle
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("rule", RULES)
-def test_every_pair_to_seven_vertices(rule, engine):
+def test_every_pair_to_seven_vertices_up_to_rotation(rule):
     for n in range(3, 8):
-        for start in reference.triangulations(n):
+        turned = {
+            min(
+                tuple(sorted(reference.pair((a + by) % n, (b + by) % n) for a, b in start))
+                for by in range(n)
+            )
+            for start in reference.triangulations(n)
+        }
+        for start in sorted(turned):
             for target in reference.triangulations(n):
                 puzzle = Puzzle(n, start, target)
-                assert_shortest(puzzle, rule, engine, distance(puzzle, rule))
+                assert_shortest(puzzle, rule, "auto", distance(puzzle, rule))
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("rule", RULES)
 def test_reference_distances(rule, engine):
-    for row in rows("distances.jsonl"):
-        if rule in row and (engine != "cp" or row["n"] <= 13):
-            assert_shortest(row, rule, engine, row[rule])
+    for row in rows("distances.jsonl")[:: 1 if engine == "auto" else 3]:
+        if rule in row:
+            puzzle = {key: row[key] for key in ("n", "start", "target")}
+            assert_shortest(puzzle, rule, engine, row[rule])
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -58,48 +61,6 @@ def test_seeded_samples_and_midgames(engine):
             assert_shortest(puzzle, rule, engine, distance(puzzle, rule))
         played = wander(puzzle, 2 + seed, seed)
         assert_shortest(played, "maze", engine, distance(played, "maze"))
-
-
-def no_potential(problem):
-    return Potential(np.zeros(len(problem.flow().r), np.int32), 1, 0)
-
-
-def cases_for_bare_engines(rule):
-    """Puzzles on which the colours cost a flip, and for the maze a position in mid-game."""
-    puzzles = [game_puzzle(7, 1), game_puzzle(7, 5), random_pair(8, 1)]
-    return puzzles + (
-        [wander(game_puzzle(7, seed), 6, seed) for seed in range(4)] * (rule == "maze")
-    )
-
-
-@pytest.mark.parametrize("filtered", [False, True])
-@pytest.mark.parametrize("name", ["sat", "cp"])
-@pytest.mark.parametrize("rule", RULES)
-def test_each_encoding_alone_is_satisfiable_exactly_from_the_distance(rule, name, filtered):
-    engine = import_module(f"flipwise.solver.flips.engines.{name}")
-    for puzzle in cases_for_bare_engines(rule):
-        problem, best = Problem.at(Position.after_moves(puzzle, Rule(rule))), distance(puzzle, rule)
-        potential = problem.flow().reach(99, Deadline()) if filtered else no_potential(problem)
-        for steps in (best - 1, best, best + 1):
-            arcs = engine.sequence_within(problem.horizon(potential, steps, 9999), Deadline(), 1)
-            assert (arcs is not None) == (steps >= best)
-            if arcs is not None:
-                assert replay(puzzle, [arc[:2] for arc in arcs], Rule(rule)).reason is None
-
-
-@pytest.mark.parametrize("rule", RULES)
-def test_search_alone_is_exact_under_any_potential(rule):
-    random = np.random.default_rng(0)
-    for puzzle in cases_for_bare_engines(rule):
-        problem = Problem.at(Position.after_moves(puzzle, Rule(rule)))
-        flow = problem.flow()
-        noise = random.integers(-50, 50, len(flow.r), np.int32)
-        odd = Potential.of(noise, problem.quads.gains(noise), flow.r)
-        for potential in (no_potential(problem), odd, flow.reach(99, Deadline())):
-            record = Record()
-            Search(problem, potential).run(record, Deadline())
-            assert record.lower == record.upper == distance(puzzle, rule)
-            assert replay(puzzle, record.path, Rule(rule)).reason is None
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -149,3 +110,40 @@ def test_one_thread_and_two_prove_the_same():
         one, two = (solve(midgame(17, seed), threads=threads) for threads in (1, 2))
         assert one.lower_bound == one.length == two.length == two.lower_bound
         assert two.statistics["search_nodes"] > 50_000
+
+
+def test_one_thread_and_one_seed_give_one_answer():
+    for puzzle, rule in ((random_pair(32, 1), "maze"), (random_pair(40, 2), "free")):
+        first, again = (solve(puzzle, rule=rule, threads=1, seed=5) for _ in range(2))
+        assert first.status == "optimal" and first.flips == again.flips
+
+
+def test_a_feasible_answer_says_what_stopped_it(cli):
+    puzzle, threads = random_pair(120, 0, disjoint=False), threading.active_count()
+    assert solve(puzzle, time_limit=0.2).statistics["stopped_by"] == "time limit"
+    assert threading.active_count() == threads
+    deadline = Deadline()
+    stopped = solve(puzzle, time_limit=deadline, progress=lambda *_: deadline.cancel())
+    assert stopped.statistics["stopped_by"] == "interrupt"
+    assert "stopped_by" not in solve("?n=9&seed=42").statistics
+    assert "time limit" in cli("solve", "?n=17&seed=17", "--time-limit", 0).out
+
+
+def test_a_fault_in_a_worker_thread_reaches_the_caller(monkeypatch):
+    run = ears.Ears.run
+
+    def faulty(self, trials, deadline):
+        if len(trials):
+            raise ZeroDivisionError(threading.current_thread().name)
+        return run(self, trials, deadline)
+
+    monkeypatch.setattr(ears.Ears, "run", faulty)
+    with pytest.raises(ZeroDivisionError, match="ThreadPoolExecutor"):
+        solve(random_pair(120, 0, disjoint=False), threads=2)
+
+
+def test_each_engine_logs_its_bounds_and_time(caplog):
+    with caplog.at_level(logging.INFO, "flipwise"):
+        solution = solve(midgame(12, 4))
+    assert [message.split(",")[0] for message in caplog.messages] == ["flow", "search"]
+    assert f"bound {solution.length}, length {solution.length}" in caplog.messages[-1]

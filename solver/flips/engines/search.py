@@ -160,7 +160,7 @@ class Search:
                     yield None
                 self._radius, self._serves = radius, flips
             except TooLarge:
-                self._widest = radius = radius - self._scale // 4
+                self._widest = radius = radius - 1 - self._scale // 4
         size = self._stored
         self.nodes += size
         self._starts = np.zeros((1 << size.bit_length() - 1) + 1, np.int32)
