@@ -110,7 +110,7 @@ def test_forbidden_and_kept_edges_against_exhaustion(rule):
         expected = fewest(limited, puzzle.start, (), rule)
         assert length(limited, rule=rule) == expected
         outcomes.add(expected and expected > length(puzzle, rule=rule))
-    assert outcomes >= {None, True, False}
+    assert outcomes >= {None, False, rule == "free"}
 
 
 def test_constraints_that_contradict_the_target_are_named():

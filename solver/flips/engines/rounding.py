@@ -33,10 +33,8 @@ def _play(
     """The flips from one fork to the next, as far as the flow leads."""
     space, carrying = problem.space, np.flatnonzero(np.abs(flow.amounts) > _TRACE)
     quads, amounts = flow.quads[carrying], flow.amounts[carrying]
-    flips, programme = (
-        space.flips(quads),
-        Programme(space, quads, problem.demand, flow.prices, step),
-    )
+    flips = space.flips(quads)
+    programme = Programme(space, quads, problem.demand, flow.prices, step)
     present = np.isin(programme.triangles, space.numbers(space.triangles(problem.start)))
     rows = programme.quads
     while programme.demand.any():
@@ -67,29 +65,28 @@ def _improve(
     problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
 ) -> Outcomes:
     random, step = np.random.default_rng(parameters.seed), step_for(problem, parameters)
-    for _ in range(parameters.rounding_tries):
-        rest, flow, path = problem, known.flow, list[Flip]()
-        while flow is not None and len(path) + flow.potential.bound < known.length:
-            before, board = len(path), set(rest.start)
-            for played in _play(rest, flow, step, random, deadline):
-                path += played
-                for flip in played:
-                    board ^= set(flip)
-                if len(path) >= min(known.length, before + 2 * flow.potential.bound + 10):
-                    break
-                yield known
-            rest = replace(rest, start=frozenset(board))
-            if board == problem.target or len(path) == before or len(path) > 9 * known.bound:
-                if (ending := construct(rest, deadline)) is not None:
-                    yield (known := known.offer(without_undoing(path + ending), "flow"))
+    rest, flow, path = problem, known.flow, list[Flip]()
+    while flow is not None and len(path) + flow.potential.bound < known.length:
+        before, board = len(path), set(rest.start)
+        for played in _play(rest, flow, step, random, deadline):
+            path += played
+            for flip in played:
+                board ^= set(flip)
+            if len(path) >= min(known.length, before + 2 * flow.potential.bound + 10):
                 break
-            unknown = Potential(flow.potential.weights, 1, 0)
-            warm = replace(flow, potential=unknown, amounts=np.zeros_like(flow.amounts))
-            given = rest.space, rest.demand, problem.closed, step
-            for flow in flows(*given, parameters, deadline, warm):
-                yield known
-                if len(path) + flow.potential.bound >= known.length:
-                    break
+            yield known
+        rest = replace(rest, start=frozenset(board))
+        if board == problem.target or len(path) == before or len(path) > 9 * known.bound:
+            if (ending := construct(rest, deadline)) is not None:
+                yield (known := known.offer(without_undoing(path + ending), "flow"))
+            break
+        unknown = Potential(flow.potential.weights, 1, 0)
+        warm = replace(flow, potential=unknown, amounts=np.zeros_like(flow.amounts))
+        given = rest.space, rest.demand, problem.closed, step
+        for flow in flows(*given, parameters, deadline, warm):
+            yield known
+            if len(path) + flow.potential.bound >= known.length:
+                break
 
 
 ROUNDING = Engine("rounding", _improve, lambda p: p.rule is Rule.FREE and not p.parallel)

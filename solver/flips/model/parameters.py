@@ -33,11 +33,15 @@ class Parameters:
 
     # Rounding a flow
     rounding_from: int = 20  # vertices; below, the search is quicker
-    rounding_tries: int = 6
+    brief_turns: int = 30  # for the integer flow, before other work goes first
+
+    # Solving stretches of a long free sequence
+    windows_from: int = 60  # vertices
+    window_sizes: tuple[int, ...] = (30, 50, 70, 90, 110, 130, 160, 200)  # of the largest piece
+    window_failures: int = 12  # in a row, before the next size
 
     # Annealing
     annealing_from: int = 28  # vertices, under the signed rule
-    free_annealing_from: int = 250
     first_trials: int = 20  # for each vertex, in the first round; three times as many in the next
     annealing_rounds: int = 7
     heats: tuple[float, float] = (0.5, 0.12)  # flips, at the start and the end of a round
@@ -54,7 +58,6 @@ class Parameters:
     search_toll: float = 0.02  # of a flip's gain: the slack that every flip pays
     stored_nodes: int = 3_500_000  # of 70 bytes
     walked_per_stored: float = 4.0  # the balance of its two ends
-    brief_search: int = 300_000  # nodes, before CP-SAT is loaded
     retreat_from: int = 23  # vertices: a game this large may not be searched in time
     listed_positions: int = 300_000  # in proving that there is no way
     counted_positions: int = 2_000_000  # on the shortest ways through one piece

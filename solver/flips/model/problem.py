@@ -77,13 +77,14 @@ class Problem:
         return not any(old in self.keep or new in self.forbid for old, new in flips)
 
     def after(self, flips: Sequence[Flip]) -> "Problem":
-        """A polygon's problem once these are played."""
+        """The problem once these are played."""
         start, wild, red = set(self.start), set(self.wild), set(self.red)
         for flip in flips:
             start ^= set(flip)
-            wild -= {flip.remove}
-            wild |= self.white & {flip.add}
-            red ^= start.intersection(flip.sides()) - wild
+            if self.rule is not Rule.FREE:
+                wild -= {flip.remove}
+                wild |= self.white & {flip.add}
+                red ^= start.intersection(flip.sides()) - wild
         return replace(self, start=frozenset(start), wild=frozenset(wild), red=frozenset(red))
 
     def relaxed(self) -> "Problem":

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.engines.construct import approaches, construct, first_outcome
@@ -61,19 +62,15 @@ def when(
     return _engine(improve)
 
 
-def briefly(
-    engine: Engine, done: Callable[[Outcome], bool] | None = None, **changes: int
-) -> Engine:
-    """The engine with other parameters, or only until it has `done` enough."""
+def briefly(engine: Engine, turns: int | None = None, **changes: int) -> Engine:
+    """The engine for only so many turns, or with other parameters."""
 
     def improve(
         problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
     ) -> Outcomes:
         changed = replace(parameters, **changes)  # type: ignore[arg-type]
-        for outcome in engine.steps(problem, known, changed, deadline):
-            yield outcome
-            if done is not None and done(outcome):
-                return
+        with closing(engine.steps(problem, known, changed, deadline)) as outcomes:
+            yield from islice(outcomes, turns)
 
     return _engine(improve)
 

@@ -27,6 +27,7 @@ from flipwise.solver.flips.portfolio.combine import (
     when,
 )
 from flipwise.solver.flips.portfolio.pieces import by_pieces, from_start
+from flipwise.solver.flips.portfolio.windows import by_windows
 
 
 @lru_cache(maxsize=8)
@@ -34,46 +35,52 @@ def portfolio(table: Parameters) -> Engine:
     def past(size: int, engine: Engine, otherwise: Engine | None = None) -> Engine:
         return when(lambda p: p.n >= size, engine, otherwise)
 
-    # What finds sequences quickly once the flow is solved, and what closes any gap.
+    # Once the flow is solved: what often ends the matter at once, and what closes any gap.
     if table.engine is choices.Engine.AUTO:
-        quickly = past(table.rounding_from, briefly(ROUNDING, rounding_tries=1), SEARCH)
-        one_colouring = past(table.rounding_from, INTEGER_FLOW, SEARCH)
-        fully = in_order(INTEGER_FLOW, ROUNDING, SEARCH, SAT)
+        a_try = briefly(INTEGER_FLOW, table.brief_turns)
+        quickly = past(table.rounding_from, in_order(ROUNDING, a_try), SEARCH)
+        for_a_case = past(table.rounding_from, a_try, SEARCH)
+        fully = in_order(INTEGER_FLOW, SEARCH, SAT)
     else:
-        quickly = one_colouring = fully = {"sat": SAT, "cp": CP, "search": SEARCH}[table.engine]
+        quickly = for_a_case = fully = {"sat": SAT, "cp": CP, "search": SEARCH}[table.engine]
 
     # One polygon or point set, taken whole.
     bound = when(lambda p: p.space.convex and p.n >= table.regions_from, REGIONS, FLOW)
     exact = in_order(bound, quickly, fully)
-    free_piece = past(table.free_annealing_from, alongside(exact, ANNEAL), exact)
-    colourings = in_order(
-        past(table.annealing_from, briefly(ANNEAL, annealing_rounds=2)),
-        by_colourings(one_colouring, fully),
-    )
-    signed_piece = past(table.branching_below, ANNEAL, colourings)
 
-    # A polygon from its start falls into pieces.
+    # A piece under the free rule, by size.
+    windows = by_windows(by_pieces(in_order(FLOW, quickly)))
+    large = in_order(FLOW, quickly, alongside(fully, windows))
+    huge = alongside(REGIONS, in_order(briefly(ANNEAL, annealing_rounds=1), windows))
+    free_piece = past(table.regions_from, huge, past(table.windows_from, large, exact))
+
+    # A piece under the signed rule.
+    first_guess = past(table.annealing_from, briefly(ANNEAL, annealing_rounds=2))
+    branching = in_order(first_guess, by_colourings(for_a_case, fully))
+    signed_piece = past(table.branching_below, ANNEAL, branching)
+
+    # A polygon from its start falls into pieces. Should they leave a gap, it is taken whole.
     whole = when(lambda p: p.rule is Rule.SIGNED, signed_piece, exact)
     pieces = from_start(bound, exact, in_order(FLOW, EXEMPT), signed_piece)
-    coloured = in_order(pieces, past(table.branching_below, in_order(), whole))
+    coloured = in_order(pieces, when(lambda p: p.n < table.branching_below, whole))
     opening = when(lambda p: p.rule is Rule.FREE, by_pieces(free_piece), coloured)
 
-    # A game under way, or given signs, does not.
-    free_bound = relaxed(by_pieces(bound), Problem.relaxed)
+    # A game under way does not, nor one with given signs. A large one needs a fallback.
     back = alongside(retreating(signed_piece, False), retreating(opening, True))
-    large = when(lambda p: p.rule is Rule.MAZE, back, ANNEAL)
-    midgame = past(table.retreat_from, alongside(whole, in_order(free_bound, large)), whole)
+    shorter = when(lambda p: p.rule is Rule.MAZE, back, ANNEAL)
+    fallback = in_order(relaxed(by_pieces(bound), Problem.relaxed), shorter)
+    midgame = past(table.retreat_from, alongside(whole, fallback), whole)
+
     unconstrained = when(lambda p: p.from_start and p.classes is None, opening, midgame)
-
-    def without_limits(problem: Problem) -> Problem:
-        return replace(problem, forbid=Edges(), keep=Edges())
-
-    constrained = alongside(whole, relaxed(unconstrained, without_limits))
+    constrained = alongside(whole, relaxed(unconstrained, _without_constraints))
     polygon = when(lambda p: p.constrained, constrained, unconstrained)
-    single = when(lambda p: p.space.convex, polygon, exact)
-    return when(lambda p: p.parallel, PARALLEL, single)
+    return when(lambda p: p.parallel, PARALLEL, when(lambda p: p.space.convex, polygon, exact))
 
 
 def without_a_sequence(table: Parameters) -> Engine:
     """Where none could be built there may be none, and only exhaustion can prove that."""
     return alongside(portfolio(table), EXHAUST)
+
+
+def _without_constraints(problem: Problem) -> Problem:
+    return replace(problem, forbid=Edges(), keep=Edges())
