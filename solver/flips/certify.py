@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import CheckFailed, OutOfTime
 from flipwise.solver.common.sat import Sat
+from flipwise.solver.flips.bounds.flow import FLOW
 from flipwise.solver.flips.checking import refutation
 from flipwise.solver.flips.checking.certificate import digest, proved_bound, subject
 from flipwise.solver.flips.checking.ends import Ends
@@ -27,6 +28,10 @@ from flipwise.solver.flips.model.evidence import (
     Refutation,
     Regions,
 )
+from flipwise.solver.flips.model.outcome import Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from flipwise.solver.flips.model.position import Position
+from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.model.puzzle import FORMAT_VERSION
 from flipwise.solver.flips.model.solution import Solution
 from flipwise.solver.flips.spaces.space import TooLarge
@@ -45,14 +50,24 @@ def certify(
     Its `lower_bound` is what it proves. That is less than the solution's where time ran out, or
     where an engine closed a gap for which SAT finds no short proof.
     """
-    deadline, evidence = Deadline.of(time_limit), solution.evidence
-    if solution.problem is not None and solution.problem.classes is not None:
-        evidence = Cases(((solution.problem, evidence),))  # given signs leave one colouring
+    deadline = Deadline.of(time_limit)
+    evidence = _evidence(solution, deadline)
     for refutes, share in ((True, 0.8), (False, 1)):
         with suppress(OutOfTime):
             writer = _Writer(deadline.within(share * deadline.remaining()), refutes)
             return writer.certificate(solution, evidence)
     return _Writer(Deadline(), refutes=False).certificate(solution, None)
+
+
+def _evidence(solution: Solution, deadline: Deadline) -> Evidence:
+    problem, evidence, bound = solution.problem, solution.evidence, solution.lower_bound
+    problem = problem or Problem.at(Position.after_moves(solution.puzzle, solution.rule))
+    if evidence is None and bound > problem.missing:  # exhaustion leaves none
+        known = FLOW.run(problem, Outcome(length=bound), Parameters(), deadline)
+        potential = known.flow.potential if known.flow else None
+        evidence = potential if known.closed else Refutation(potential, bound - 1)
+    # Given signs leave one colouring.
+    return evidence if problem.classes is None else Cases(((problem, evidence),))
 
 
 @dataclass

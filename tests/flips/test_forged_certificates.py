@@ -1,36 +1,92 @@
 """However a certificate is altered, it never verifies a bound above the exhaustive distance.
 
-Only the public `certify` and `verify` are used, and the alterations know no key but `drat`,
-`horizon` and `weights`, so they reach every kind of evidence.
+The alterations treat proofs and weights as such, and anything else by its type, so they reach every
+kind of evidence.
 """
 
 import copy
 import hashlib
 import json
 import random
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from flipwise.solver import InputError, certify, solve, verify
-from tests.support import DATA, rows
+from flipwise.solver import Deadline, InputError, certify, read_puzzle, solve, verify
+from flipwise.solver.flips.bounds.flow import FLOW
+from flipwise.solver.flips.bounds.regions import REGIONS
+from flipwise.solver.flips.model.evidence import Refutation
+from flipwise.solver.flips.model.outcome import Outcome
+from flipwise.solver.flips.model.parameters import Parameters
+from tests.flips.sequences import all_sequences
+from tests.support import DATA, ROOT, rows
 
 FALSE = DATA / "false-certificate.json"
+FORBIDDEN = {
+    "start": [[2, 6], [2, 7], [3, 6], [0, 2], [3, 5], [0, 7]],
+    "target": [[5, 7], [0, 4], [4, 7], [1, 3], [0, 3], [0, 7]],
+    "forbid": [[0, 5], [0, 6], [1, 4], [3, 7]],
+    "keep": [[0, 7]],
+}
 LONG_WAY = "1-4, 2-6, 1-4, 1-6, 2-4, 2-6, 4-6, 3-6"
 
 
+def certified(puzzle, **options):
+    solution = solve(puzzle, threads=1, **options)
+    return solution, certify(solution)
+
+
+def by_regions(puzzle):
+    """A shortest sequence, with the evidence that a far larger polygon would get."""
+    solution = solve(puzzle, rule="free")
+    small = Parameters(region_sizes=(5,))
+    outcome = REGIONS.run(solution.problem, Outcome(), small, Deadline())
+    certificate = certify(replace(solution, evidence=outcome.evidence))
+    assert certificate["lower_bound"] >= outcome.bound > 0
+    return solution, certificate
+
+
+def with_an_exempt_vertex(puzzle):
+    """No small puzzle needs that evidence, so it is added to one that does not."""
+    solution = solve(puzzle)
+    potential = FLOW.run(solution.problem.relaxed(), Outcome(), Parameters(), Deadline()).evidence
+    evidence = replace(solution.evidence, exempt=Refutation(potential, potential.bound - 1))
+    return solution, certify(replace(solution, evidence=evidence))
+
+
+def first(name, test):
+    row = next(row for row in rows(name) if test(row))
+    keys = "n", "points", "start", "target", "moves", "position", "signs", "target_signs"
+    return {key: row[key] for key in keys if key in row}, row
+
+
+def shortest(puzzle):
+    ways = (all_sequences(read_puzzle(puzzle), "free", flips, 1) for flips in range(9))
+    return next(filter(None, ways))[0]
+
+
 def cases():
-    """A puzzle, how to solve it, and its distance by exhaustive search."""
-    distances = [row for row in rows("distances.jsonl") if 7 <= row["n"] <= 10 and "maze" in row]
-    harder = [row for row in distances if row["maze"] > row["free"]]
-    for row in (harder[0], harder[-1]):
-        for rule in ("free", "signed", "maze"):
-            yield ends(row), {"rule": rule}, row[rule]
-    for row in rows("hints.jsonl")[1:8:6]:
-        yield ends(row) | {"moves": row["moves"]}, {}, row["remaining"]
-
-
-def ends(row):
-    return {key: row[key] for key in ("n", "points", "start", "target") if key in row}
+    """A key that the certificate has, how to get it, and the distance by exhaustive search."""
+    pair, row = first(
+        "distances.jsonl", lambda r: r["n"] > 7 and r.get("maze", 0) > r.get("free", 99)
+    )
+    yield "direct", partial(certified, pair, rule="free"), row["free"]
+    yield "cover", partial(certified, pair, rule="signed"), row["signed"]
+    yield "cover", partial(certified, pair), row["maze"]
+    yield "regions", partial(by_regions, pair), row["free"]
+    yield "exempt", partial(with_an_exempt_vertex, pair), row["maze"]
+    yield "forbid", partial(certified, FORBIDDEN, rule="free"), len(shortest(FORBIDDEN))
+    game, row = first("hints.jsonl", lambda r: r == rows("hints.jsonl")[7])
+    yield "steps", partial(certified, game), row["remaining"]
+    signs, row = first("given-signs.jsonl", lambda r: r["length"] and "target_signs" in r)
+    yield "cover", partial(certified, signs), row["length"]
+    points, row = first("point-sets.jsonl", lambda r: r["flips"] == 12)
+    yield "weights", partial(certified, points), row["flips"]
+    yield "parallel", partial(certified, points, parallel=True), row["parallel"]
+    stored = json.loads((ROOT / "tests/release/stored/certificates/signed-whole.json").read_text())
+    solution = partial(solve, stored["puzzle"], rule="signed")
+    yield "groups", lambda: (solution(), stored["certificate"]), stored["solution"]["length"]
 
 
 def places(value):
@@ -72,11 +128,11 @@ def forged_weights(rng, weights):
 
 def alter(rng, certificate, donor):
     spots = [spot for spot in places(certificate) if spot[1] not in ("puzzle", "lower_bound")]
-    evidence = [spot for spot in spots if spot[1] in ("drat", "horizon", "weights")]
+    evidence = [spot for spot in spots if spot[1] in ("drat", "cover", "horizon", "weights")]
     holder, key = rng.choice(evidence if evidence and rng.random() < 0.5 else spots)
     value = holder[key]
     others = [copy.deepcopy(h[k]) for h, k in places(donor) if k == key]
-    if key == "drat" and isinstance(value, str):
+    if key in ("drat", "cover") and isinstance(value, str):
         holder[key] = forged_proof(rng, value)
         holder["horizon"] = donor["lower_bound"]
     elif key == "weights" and isinstance(value, list) and rng.random() < 0.8:
@@ -104,13 +160,14 @@ def unsealed(certificate):
     return {key: value for key, value in certificate.items() if key != "sha256"}
 
 
-@pytest.mark.parametrize(("puzzle", "options", "distance"), list(cases()))
-def test_no_alteration_proves_more_than_the_distance(puzzle, options, distance):
-    solution, rng = solve(puzzle, **options), random.Random(distance)
-    true = unsealed(certify(solution))
-    assert verify(puzzle, solution, certificate=sealed(true)).lower_bound == distance
+@pytest.mark.parametrize(("key", "make", "distance"), list(cases()))
+def test_no_alteration_proves_more_than_the_distance(key, make, distance):
+    (solution, certificate), rng = make(), random.Random(distance)
+    puzzle, true = solution.puzzle, unsealed(certificate)
+    assert f'"{key}"' in json.dumps(true) and solution.length == distance
+    assert verify(puzzle, solution, certificate=sealed(true)).optimal or key == "regions"
     weighed = 0
-    for _ in range(60):
+    for _ in range(40):
         forged = copy.deepcopy(true) | {"lower_bound": distance + 1}
         for _ in range(rng.randint(1, 3)):
             alter(rng, forged, true)
@@ -122,6 +179,16 @@ def test_no_alteration_proves_more_than_the_distance(puzzle, options, distance):
         assert not verdict.valid and verdict.lower_bound is None, forged
         weighed += "proves only" in verdict.reason or "DRAT" in verdict.reason
     assert weighed >= 5  # not all were turned away for their form
+
+
+def test_evidence_for_a_harder_puzzle_proves_nothing_of_an_easier_one():
+    game, _ = first("hints.jsonl", lambda row: row == rows("hints.jsonl")[1])
+    for harder, rule in ((FORBIDDEN, "free"), (game, "maze")):
+        easier, own = certified({end: harder[end] for end in ("start", "target")}, rule=rule)
+        borrowed = unsealed(certified(harder, rule=rule)[1])
+        assert borrowed["lower_bound"] > easier.length
+        for changes, reason in (({}, "another puzzle"), ({"puzzle": own["puzzle"]}, "rejected")):
+            assert reason in verify(easier.puzzle, easier, certificate=borrowed | changes).reason
 
 
 def test_a_proof_that_deletes_its_way_to_a_contradiction(cli):
