@@ -7,6 +7,8 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, Field, JsonValue
 
+from flipwise.solver.design.choices import Grade
+
 T = TypeVar("T")
 Maybe = Annotated[T, Field(default_factory=lambda: None)]  # a key that may be absent
 
@@ -151,12 +153,20 @@ class Verdict(Answer):
     optimal: bool
 
 
+class Difficulty(BaseModel):
+    greedy_chance: float
+    first_moves: int
+    detours: int
+
+
 class Generated(Puzzle):
     link: Maybe[str | None]
     status: Proved
     length: int
     free_length: int
     excess: int
+    grade: Grade
+    difficulty: Maybe[Difficulty]
 
 
 class Blame(BaseModel):
@@ -278,16 +288,13 @@ class RegionSpot(BaseModel):
     at: Point
 
 
-class Size(BaseModel):
-    width: int
-    height: int
-
-
 Places = Annotated[list[list[Point]], Field(description="For each warning, where it applies.")]
 Figure = Annotated[dict[str, JsonValue], Field(description="It can be sent back as `figure`.")]
 
 
-class Picture(Size):
+class Picture(BaseModel):
+    width: int
+    height: int
     figure: Figure
 
 
@@ -301,7 +308,6 @@ class Drawing(BaseModel):
     y_down: bool
     places: Places
     figure: Figure | None
-    picture: Maybe[Size | None]
 
 
 class Triangles(Answer):

@@ -1,7 +1,6 @@
 """What each route does in a worker: the public function that its command calls."""
 
 import io
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,18 +13,9 @@ from flipwise.solver.common.errors import InputError
 from flipwise.solver.flips.model.choices import Rule, choose
 from flipwise.solver.flips.model.parameters import Parameters
 
-_WARM_UP_SECONDS = 3.0
-
 
 def warm_up() -> None:
-    """With an empty kernel cache this outlasts a player's patience, and goes on beside the jobs."""
-    loading = threading.Thread(target=_load, daemon=True)
-    loading.start()
-    loading.join(_WARM_UP_SECONDS)
-
-
-def _load() -> None:
-    """Load the flip kernels first, since hints are what people wait for, and then every solver."""
+    """Before the first request, whose time limit would else kill the worker while it compiles."""
     from flipwise.solver.flips.warm import warm_up as load_kernels
 
     load_kernels()

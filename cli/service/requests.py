@@ -166,6 +166,10 @@ class GenerateRequest(Request):
     count: int = 1
     min_moves: int = 0
     min_excess: int = 0
+    grade: str | None = Field(default=None, description="easy, medium, hard or fiendish.")
+    unique: bool = Field(default=False, description="All shortest sequences use the same flips.")
+    distinct: bool = Field(default=False, description="None is a rotation or mirror of another.")
+    measure: bool = Field(default=False, description="Add the measures behind each grade.")
 
 
 class ColourRequest(Request):

@@ -10,7 +10,7 @@ from importlib.metadata import version
 import pytest
 
 from flipwise.cli.app import COMMANDS
-from tests.support import FLIPWISE
+from tests.support import FLIPWISE, ROOT
 
 HEAVY = {"numpy", "numba", "scipy", "networkx", "pysat", "ortools", "fastapi", "dask", "rich"}
 ENDING = [command for command in COMMANDS if command != "serve"]
@@ -19,6 +19,7 @@ ENDING = [command for command in COMMANDS if command != "serve"]
 def example(command):
     """The arguments of a command's example, and what it is given on standard input."""
     words = shlex.split(COMMANDS[command].EXAMPLE)
+    words = [str(ROOT / word) if word.startswith("examples/") else word for word in words]
     return words[words.index("flipwise") + 1 :], words[1] if words[0] == "echo" else ""
 
 

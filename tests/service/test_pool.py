@@ -2,7 +2,8 @@ import asyncio
 import json
 import os
 import signal
-from contextlib import asynccontextmanager
+import time
+from contextlib import asynccontextmanager, closing
 from functools import partial, wraps
 
 import psutil
@@ -78,6 +79,13 @@ async def test_a_task_that_heeds_its_deadline_answers_and_one_that_hangs_is_kill
         queued = asyncio.ensure_future(pid_of(pool))
         assert (await hung).status == 504
         assert is_gone(pid) and await queued != pid
+
+
+@on_a_loop
+async def test_a_slow_start_is_outside_the_time_limit():
+    with closing(Pool(Settings(workers=1, grace=1.5), partial(time.sleep, 2))) as pool:
+        assert pool.state()["starting"] == 1
+        assert (await submit(pool, chores.own_pid, seconds=0.1)).status == 200
 
 
 @on_a_loop

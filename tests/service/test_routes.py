@@ -20,7 +20,7 @@ from flipwise.cli.service.settings import Settings
 from flipwise.cli.service.static import FOLDER
 from flipwise.solver import InputError, read_puzzle
 from flipwise.solver.flips.hints.memory import forget
-from tests.support import DATA, rows
+from tests.support import DATA, ROOT, rows
 
 LINK = "?n=7&seed=42"
 FIGURE = json.loads((DATA / "four-regions.json").read_text())
@@ -69,6 +69,12 @@ def lines(text):
         ),
         ("verify", {"puzzle": LINK, "solution": [[1, 4]]}, [LINK, "-"], "1-4"),
         ("generate", {"n": 7, "seed": 3, "count": 2}, ["--n=7", "--seed=3", "--count=2"], ""),
+        (
+            "generate",
+            {"n": 8, "grade": "medium", "unique": True, "distinct": True, "measure": True},
+            ["--n=8", "--grade=medium", "--unique", "--distinct", "--measure"],
+            "",
+        ),
         ("colour", {"graph": "E|tw\nD~{\n", "count": True}, ["-", "--count"], "E|tw\nD~{\n"),
         ("colour", {"graph": [["a", "b"]], "fix": {"a": 3}}, ["-", "--fix=a=3"], "a b"),
         ("colour", {"graph": "a b c", "format": "adjlist"}, ["-", "--format=adjlist"], "a b c"),
@@ -135,6 +141,14 @@ def test_an_unwinnable_position_is_a_verdict(service, cli):
 def test_binary_files_come_in_base64(service):
     packed = base64.encodebytes(gzip.compress(b"C~\n")).decode()
     assert service.post("colour", graph=packed, base64=True, count=True).json()["count"] == 1
+
+
+def test_a_picture_comes_in_base64(described):
+    picture = ROOT / "examples" / "puzzle.jpg"
+    figure = base64.b64encode(picture.read_bytes()).decode()
+    reply = described.post("triangles", figure=figure, base64=True, drawing=True).json()
+    assert reply["picture"] and reply["drawing"]["figure"]
+    assert (reply["count"], reply["sum"]) == (18, 207)
 
 
 def test_bad_input_gets_the_command_lines_message(service, cli):
