@@ -87,7 +87,8 @@ class Horizon:
         None are left once the target is reached.
         """
         board, last = set(self.first), set(self.last)
-        played, waiting = [], {at: (arc, set(arc.takes())) for at, arc in enumerate(arcs)}
+        played: list[Arc] = []
+        waiting = {at: (arc, set(arc.takes())) for at, arc in enumerate(arcs)}
         while board != last:
             at = next((at for at, (_, takes) in waiting.items() if takes <= board), None)
             if at is None:

@@ -74,7 +74,7 @@ class FlowCnf(Formula):
                 if first in reached:
                     break
             del awaits[first]
-            arc, clause = first, []
+            arc, clause = first, list[int]()
             while arc in reached:
                 x, arc = reached.pop(arc)
                 clause += -self._id("once", arc), self._id("again", x)

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from flipwise.solver.common import text
@@ -11,7 +11,7 @@ from flipwise.solver.flips.checking.replay import replay, sign_of
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.puzzle import FORMAT_VERSION, Flip, Puzzle
 from flipwise.solver.flips.model.solution import Solution
-from flipwise.solver.flips.reading.puzzles import read_puzzle
+from flipwise.solver.flips.reading.puzzles import PuzzleLike, read_puzzle
 
 _VERSION = re.compile(r"^c flipwise format_version (\d{1,9})\b", re.M)
 _QUESTION = re.compile(r"^c \d+ \w+, (free|signed|maze) rule, at most (\d{1,9}) flips", re.M)
@@ -27,9 +27,13 @@ class NoModel(FlipwiseError):
     """The SAT solver says that the formula has no model. Nothing here has checked that."""
 
 
-def decode(cnf: str | bytes, output: str | bytes, puzzle: Puzzle | None = None) -> Solution:
+def decode(
+    cnf: str | bytes, model: str | bytes | Iterable[int], puzzle: PuzzleLike | None = None
+) -> Solution:
     """The sequence in a solver's output for a formula of `encode`, which names its own puzzle."""
-    cnf, output = text.decode(cnf, "the formula"), text.decode(output, "the model").lower()
+    if not isinstance(model, str | bytes):
+        model = " ".join(map(str, model)) if isinstance(model, Iterable) else ""
+    cnf, output = text.decode(cnf, "the formula"), text.decode(model, "the model").lower()
     version, question = _VERSION.search(cnf), _QUESTION.search(cnf)
     if version is None or question is None:
         raise InputError(
@@ -44,6 +48,7 @@ def decode(cnf: str | bytes, output: str | bytes, puzzle: Puzzle | None = None) 
         if (named := _PUZZLE.search(cnf)) is None:
             raise InputError("the formula does not name its puzzle: give that as a third argument")
         puzzle = read_puzzle(named[1], "the formula's puzzle")
+    puzzle = read_puzzle(puzzle)
     true = {literal for literal in literals if literal > 0}
     for line, clause in _numbers(cnf, "the formula", skip="cp"):
         if not any((abs(literal) in true) == (literal > 0) for literal in clause):

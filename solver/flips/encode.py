@@ -103,7 +103,7 @@ def _question(position: Position, horizon: int, plain: bool, deadline: Deadline)
 
         known = FLOW.run(Problem.at(position), Outcome(length=horizon + 1), Parameters(), deadline)
         deadline.check()
-        weights = known.flow and known.flow.potential.weights.tolist()
+        weights = known.flow.potential.weights.tolist() if known.flow else None
         advice = f"the nearer it is to {known.bound}, the smaller the formula"
     try:
         weighing = Weighing(Ends.of(position.puzzle, position.rule), weights, deadline)

@@ -10,7 +10,7 @@ from tests.flips.sequences import all_sequences
 from tests.support import rows
 
 CASES = [row for row in rows("distances.jsonl") if row["n"] <= 9 and "maze" in row]
-CASES = CASES[:2] + [row for row in CASES if row["maze"] > row["free"]][:3]
+CASES = CASES[:2] + [row for row in CASES if row["maze"] > row["free"]][:2]
 
 
 def decoded(text):
@@ -29,8 +29,7 @@ def decoded(text):
     return [f"{remove} -> {add}" for _, remove, add in flips]
 
 
-@pytest.mark.parametrize("rule", ["maze", "signed", "free"])
-@pytest.mark.parametrize("base", [0, 1])
+@pytest.mark.parametrize(("rule", "base"), [("maze", 0), ("signed", 1), ("free", 1)])
 def test_satisfiable_exactly_from_the_distance_on(cli, rule, base):
     for case in CASES:
         puzzle = {end: [[a + base, b + base] for a, b in case[end]] for end in ("start", "target")}

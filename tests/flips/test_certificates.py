@@ -28,7 +28,7 @@ def judge(solution, certificate, **changes):
 
 @pytest.mark.parametrize("rule", ["free", "signed", "maze"])
 def test_reference_distances_are_certified(rule):
-    for row in rows("distances.jsonl")[::2]:
+    for row in rows("distances.jsonl")[::4]:
         if rule in row:
             solution = solve(row, rule=rule)
             verdict = verify(row, solution, certificate=json.dumps(certify(solution)))

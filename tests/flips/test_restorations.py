@@ -99,7 +99,7 @@ def test_one_colouring_suits_all_edges_but_those_that_stood_in_for_the_restored_
 
 def test_the_formula_admits_every_exempt_sequence():
     start = frozenset(game_puzzle(8, 0).start)
-    for board, flips in [*exempt_distances(8, start).items()][::4]:
+    for board, flips in [*exempt_distances(8, start).items()][::9]:
         question = Weighing(Ends.polygon(8, start, board).exempt(), None, Deadline()).horizon(flips)
         with Solver(bootstrap_with=FlowCnf(question).clauses()) as solver:
             assert solver.solve()

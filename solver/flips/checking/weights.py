@@ -66,7 +66,8 @@ class Weighing:
             found.append((quads.astype(np.int32), gains))
             if (count := count + len(gains)) > MAX_SLACK_FLIPS:
                 raise too_large
-        flips = Flips.of(*map(np.concatenate, zip(*found, strict=True)), self.scale, budget)
+        quads, gains = map(np.concatenate, zip(*found, strict=True))
+        flips = Flips.of(quads, gains, self.scale, budget)
         if reachable:
             ends = self._numbers(q.first), self._numbers(q.last)
             flips = flips.reachable(*ends, budget, self._deadline.check)
