@@ -63,7 +63,7 @@ class Triangles(Drawable):
     def picture(self) -> Picture | None:
         """The picture that the figure was read from, if it was. `figure` is in its pixels."""
         geometry = self._figure.geometry
-        return geometry and geometry.sketch.picture
+        return None if geometry is None else geometry.sketch.picture
 
     @property
     def points(self) -> dict[Name, tuple[float, float]]:

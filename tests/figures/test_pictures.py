@@ -113,6 +113,11 @@ def test_a_doubt_names_its_place(lines, words, count, warning, place):
     assert not place or result.places[0][0] == pytest.approx(place, abs=12)
 
 
+def huge_webp():
+    content = saved(Image.new("RGB", (8, 8)), "WEBP")
+    return content[:26] + struct.pack("<HH", 16000, 16000) + content[30:]
+
+
 def huge_header():
     header = b"IHDR" + struct.pack(">IIBBBBB", 9000, 8000, 8, 2, 0, 0, 0)
     chunk = struct.pack(">I", 13) + header + struct.pack(">I", zlib.crc32(header))
@@ -126,6 +131,7 @@ def huge_header():
         (lambda: saved(drawn(SIDES[:2])), "no figure was found"),
         (lambda: saved(Image.new("L", (1, 1))), "no figure was found"),
         (huge_header, "9,000 by 8,000 pixels, and the limit is 64,000,000"),
+        (huge_webp, "the limit is 64,000,000"),
         (lambda: saved(drawn())[:900], "damaged or cut short"),
         (lambda: saved(drawn(), "JPEG")[:900], "damaged or cut short"),
         (lambda: saved(drawn(), "WEBP")[:900], "damaged or cut short"),

@@ -1,11 +1,12 @@
 """A picture file as an upright working copy on white."""
 
 import io
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
+from PIL import Image, ImageFile, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
 from flipwise.solver.common.errors import InputError
 from flipwise.solver.figures.model import XY
@@ -17,12 +18,13 @@ Floats = NDArray[np.float32]
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
 
-# Pillow's own `open` would apply a limit of pixels that is global to the program.
-_DECODERS = {
+# Pillow's own `open` would warn about a large picture before our limit could refuse it.
+_DECODERS: dict[int, Callable[[io.BytesIO], ImageFile.ImageFile]] = {
     0x89: PngImagePlugin.PngImageFile,
     0xFF: JpegImagePlugin.JpegImageFile,
     ord("R"): WebPImagePlugin.WebPImageFile,
 }
+_LIMIT = f"the limit is {MAX_PIXELS:,} in all: crop it, or make it smaller"
 _ORIENTATION = 0x0112
 _ENLARGED_TO = 1300  # a small picture is enlarged by a whole factor, up to this side
 
@@ -55,6 +57,8 @@ def working_copy(content: bytes) -> Copy:
         return _decode(content)
     except InputError:
         raise
+    except Image.DecompressionBombError:  # the WebP decoder checks as it opens
+        raise InputError(f"the picture has too many pixels, and {_LIMIT}") from None
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise InputError(f"the picture is damaged or cut short: {error}") from None
 
@@ -63,10 +67,7 @@ def _decode(content: bytes) -> Copy:
     file = _DECODERS[content[0]](io.BytesIO(content))
     width, height = file.size
     if width * height > MAX_PIXELS:
-        raise InputError(
-            f"the picture has {width:,} by {height:,} pixels, and the limit is "
-            f"{MAX_PIXELS:,} in all: crop it, or make it smaller"
-        )
+        raise InputError(f"the picture has {width:,} by {height:,} pixels, and {_LIMIT}")
     side = max(width, height)
     scale = min(WORKING_SIDE / side, 3, max(1, _ENLARGED_TO // side))
     size = max(1, round(width * scale)), max(1, round(height * scale))

@@ -84,4 +84,4 @@ def _is_border(edge: Stroke, colours: Bytes, ink: Ink, pixel: float) -> bool:
     aside = 1j * edge.direction * (1.5 * ink.width + 4 * pixel)
     change = magnitude(sample(colours, edge.clear + aside) - sample(colours, edge.clear - aside))
     long = edge.length > max(colours.shape) / 12
-    return long and _is_straight(edge, pixel) and np.quantile(change, 0.3) > 2 * FAINTEST
+    return long and _is_straight(edge, pixel) and float(np.quantile(change, 0.3)) > 2 * FAINTEST

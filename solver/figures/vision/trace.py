@@ -64,7 +64,7 @@ def paint(canvas: Bytes, strokes: Iterable[Stroke], margin: float) -> None:
 def sample(image: NDArray[np.generic], points: NDArray[np.complex128]) -> Floats:
     rows = np.clip(np.rint(points.imag).astype(int), 0, image.shape[0] - 1)
     columns = np.clip(np.rint(points.real).astype(int), 0, image.shape[1] - 1)
-    return image[rows, columns].astype(np.float32)
+    return np.asarray(image[rows, columns], np.float32)
 
 
 def find_strokes(ink: Ink, pixel: float, taken: Bytes, deadline: Deadline) -> list[Stroke]:
