@@ -1,7 +1,7 @@
 """The Triangle Game from a picture.
 
 `benchmarks/puzzle_pictures.py` draws each picture from a seeded figure, whose own answer is the
-truth. The reader was tuned on the styles in `TUNING`, with seeds below 1,000. This suite reports on
+truth. The reader was tuned on `TUNING` and blends of it, with seeds below 1,000. This reports on
 the styles in `REPORT`, with seeds from 1,000: other fonts, colours, sizes and kinds of damage, but
 the same families of figures. A refusal counts as a wrong count and a wrong sum, and as a warning.
 
