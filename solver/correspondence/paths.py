@@ -27,10 +27,10 @@ def some_colouring(sphere: Sphere, deadline: Deadline) -> tuple[int, ...]:
     return canonical(use_all_four(sphere.n, [edge.ends for edge in sphere.edges], deadline))
 
 
-def common_colourings(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
+def common_colourings(puzzle: Puzzle, deadline: Deadline) -> Iterator[tuple[int, ...]]:
     """Every colouring of both start and target, once for each renaming of its colours."""
     graph = Graph.of(range(puzzle.n), [*puzzle.sides, *puzzle.start, *puzzle.target])
-    for block in colouring_blocks(graph, {}, Deadline()):
+    for block in colouring_blocks(graph, {}, deadline):
         yield from map(canonical, block.T.tolist())
 
 

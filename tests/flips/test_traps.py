@@ -35,7 +35,7 @@ def run(engine, problem):
 @pytest.mark.parametrize("engine", ["auto", "search", "sat", "cp"])
 def test_the_flow_bound_is_not_always_met(engine):
     puzzle = game_puzzle(17, 17)
-    cases = (problem_of(puzzle).under(c) for c in common_colourings(puzzle) if 3 in c)
+    cases = (problem_of(puzzle).under(c) for c in common_colourings(puzzle, Deadline()) if 3 in c)
     assert min(run(FLOW, case).bound for case in cases) == 19
     solution = solve(puzzle, engine=engine)
     assert (solution.status, solution.length) == ("optimal", 20)

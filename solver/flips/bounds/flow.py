@@ -78,7 +78,7 @@ def flows(
     blank[closed] = np.nan
     if start is None:
         best = Potential(np.zeros(len(demand), np.int32), 1, 0)
-        quads, amounts, prices = np.empty((0, 4), np.int32), blank[:0], demand / 2
+        quads, amounts, prices = np.empty((0, 4), np.int32), blank[:0], demand * np.float32(0.5)
     else:
         still_open = gains(start.quads, blank) == 0
         quads, amounts = start.quads[still_open], start.amounts[still_open]
@@ -111,7 +111,8 @@ def flows(
         gap = abs(total - rise / scale) / max(1, rise / scale / 200)
         # Single precision can leave a small gap for good, where the bound has no room to rise.
         stalled = not better and gap < 0.5 and total < best.bound + 0.05
-        settled = (close and (gap < 0.02 or stalled)) or done > parameters.all_rounds or not len(steep)
+        spent = done > parameters.all_rounds or not len(steep)
+        settled = spent or (close and (gap < 0.02 or stalled))
         close = gap < 0.5
         quads, amounts = _renewed(quads, amounts, steep)
         yield Flow(best, quads, amounts.copy(), prices, settled)

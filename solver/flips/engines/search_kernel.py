@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 
 from flipwise.solver.common.kernel import elementwise_kernel, prefetch, unsigned
 
-Words, Ints, Bytes = NDArray[np.int64], NDArray[np.int32], NDArray[np.uint8]
+Words = NDArray[np.int64]
+Ints = NDArray[np.int32]
+Bytes = NDArray[np.uint8]
 
 NONE, CLOSED = 255, -(2**29)
 # A node: a hash of its edges, its marks, and `parent << 32 | edge << 16 | last << 15 | depth`

@@ -45,7 +45,7 @@ class Colourings:
         return int(self._pool.id(name))
 
     def find(self, literals: Sequence[int], at_random: bool = False) -> tuple[int, ...] | None:
-        """One in which these all hold. After None, `sat.core` has some that cannot."""
+        """One in which these all hold, and which was not found before."""
         self.sat.add(self._clauses)
         self._clauses = []
         if at_random:
@@ -54,6 +54,7 @@ class Colourings:
         if not self.sat.solve(literals):
             return None
         chosen = np.reshape(self.sat.model[: self._colours.size], (-1, 4))
+        self._clauses.append((-chosen[chosen > 0]).tolist())
         return tuple(chosen.argmax(axis=1).tolist())
 
 

@@ -50,7 +50,7 @@ class Parameters:
     branching_below: int = 72  # vertices
     open_cases: int = 1500
     case_sample: int = 32  # colourings, which guide its split
-    case_step: float = 0.1
+    case_step: float = 0.3
     case_passes: int = 4  # over the space, before a case that falls short is split
     kept_weights: int = 20_000_000  # for a certificate
 

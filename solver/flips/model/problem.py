@@ -37,6 +37,7 @@ class Problem:
     classes: tuple[int, ...] | None = None
     parallel: bool = False
     history: tuple[Flip, ...] = field(default=(), compare=False)  # the moves that led to `start`
+    among: tuple[tuple[int, ...], ...] = ()  # colourings, of which one must suit each triangle
 
     @classmethod
     def at(cls, position: Position, parallel: bool = False) -> "Problem":
@@ -111,7 +112,7 @@ class Problem:
 
     @cached_property
     def closed(self) -> NDArray[np.intp]:
-        """The triangles that `classes`, `forbid` and `keep` rule out."""
+        """The triangles that `classes`, `among`, `forbid` and `keep` rule out."""
         if self.classes is None and not self.constrained:
             return np.empty(0, np.intp)
         a, b, c = self.space.corners.T
@@ -119,6 +120,10 @@ class Problem:
         if self.classes is not None:
             x, y, z = np.array(self.classes, np.int16).take(self.space.corners).T
             closed = (x == y) | (x == z) | (y == z)
+        if self.among:
+            colours = np.array(self.among, np.uint8).T
+            suits = np.packbits(colours[:, None] != colours[None], axis=-1)
+            closed |= ~(suits[a, b] & suits[a, c] & suits[b, c]).any(axis=1)
         if self.forbid:
             keys = [u * self.n + v for u, v in self.forbid]
             for u, v in ((a, b), (a, c), (b, c)):

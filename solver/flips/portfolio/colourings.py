@@ -1,11 +1,13 @@
 """The signed distance is the least over all common colourings: branch and bound finds it.
 
 A *case* is the set of colourings in which some given pairs of vertices are alike, and others
-differ; they are never listed. Vertices that share a colour in all of them can never be joined,
-and the flow bound without those edges holds for the whole case. A case that falls short is split
-on an edge that its flow uses: the colourings that make its ends alike, and the others. If all
-allow the whole flow, the case goes to the engines. They see only its classes, so the sequence that
-they find may suit none of its colourings. Then one of that sequence's edges splits the case.
+differ. SAT finds a sample of it, and the vertices that share a colour in all of it. Those can never
+be joined, so the flow bound without such edges holds for the whole case. Once the sample is the
+whole case, every triangle that none of it suits is left out too.
+
+A case that falls short is split on an edge that its flow uses: the colourings that make its ends
+alike, and the others. If all allow the whole flow, the case goes to the engines. The sequence that
+they find may suit none of the sample, and then one of its edges splits the case.
 """
 
 import math
@@ -13,7 +15,7 @@ from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -37,9 +39,10 @@ class _Case(NamedTuple):
     """Until a case is looked at, all but its `choices` are those of the one it was split from."""
 
     choices: tuple[int, ...]  # literals of `Colourings`
-    sample: tuple[tuple[int, ...], ...]  # some of its colourings
+    sample: tuple[tuple[int, ...], ...]  # all of its colourings that have been found
     classes: tuple[int, ...]  # for each vertex, the first that always has its colour
     known: Outcome
+    listed: bool = False  # whether the sample is all of it
 
 
 class _Tree:
@@ -64,8 +67,11 @@ class _Tree:
             if (case := self._looked_at(parent := stack.pop())) is None:
                 continue
             part, edge = self.problem.under(case.classes), None
+            part = replace(part, among=case.sample if case.listed else ())
             own = replace(case.known, path=None, length=self.best.length, counts={})
-            if not own.closed and (own.flow is None or case.classes != parent.classes):
+            if not own.closed and (
+                own.flow is None or case.listed or case.classes != parent.classes
+            ):
                 own = self._bound(part, own)
                 self.best = self.best.counted(groups=1)
             if own.flow is not None and not own.closed:
@@ -77,13 +83,19 @@ class _Tree:
                 (u, v), alike = edge, self.colourings.alike(*edge)
                 for choice in (alike, -alike):
                     sample = tuple(c for c in case.sample if (c[u] == c[v]) == (choice > 0))
-                    stack.append(_Case((*case.choices, choice), sample, case.classes, own))
+                    stack.append(
+                        case._replace(choices=(*case.choices, choice), sample=sample, known=own)
+                    )
             elif not own.closed:
                 later = stack if rival < own.bound else self.waiting
                 later.insert(0, case._replace(known=own))
             else:
                 kept = len(self.closed) * len(self.problem.demand) < self.parameters.kept_weights
-                self.closed.append((replace(part), own.evidence if kept else None))
+                self.closed += self._written(case, own.evidence if kept else None)
+
+    def _written(self, case: _Case, evidence: Evidence) -> list[tuple[Problem, Evidence]]:
+        each = case.sample if case.listed else [case.classes]
+        return [(self.problem.under(classes), evidence) for classes in each]
 
     def gathered(self, stack: list[_Case]) -> Outcome:
         """The best outcome, with the least bound of all the cases."""
@@ -91,7 +103,7 @@ class _Tree:
         if (bound := min([self.best.length, *(c.known.bound for c in left)])) > self.best.bound:
             cases = (
                 *self.closed,
-                *((self.problem.under(c.classes), c.known.evidence) for c in left),
+                *(row for c in left for row in self._written(c, c.known.evidence)),
             )
             self.best = self.best.prove(bound, f"{self.method}, for each colouring", Cases(cases))
         return self.best
@@ -100,22 +112,22 @@ class _Tree:
         """With a full sample, and its own classes. None if it has no colouring."""
         if case.known.bound >= self.best.length:
             return case
-        find, sample = self.colourings.find, [*case.sample]
-        for _ in range(len(sample), min(self.problem.n // 2, self.parameters.case_sample)):
-            if (colouring := find(case.choices, at_random=True)) is None:
-                return None
-            sample.append(colouring)
-        classes = [*range(self.problem.n)]
-        columns = [*zip(*sample, strict=True)]
+        find, sample, listed = self.colourings.find, [*case.sample], case.listed
+        while not listed and len(sample) < self.parameters.case_sample:
+            colouring = find(case.choices, at_random=True)
+            listed, sample = colouring is None, [*sample, *filter(None, [colouring])]
+        if not sample:
+            return None
+        classes, columns = [*range(self.problem.n)], [*zip(*sample, strict=True)]
         for v, before in enumerate(case.classes):
             while before == v and (u := columns.index(columns[v])) < v:
-                if (other := find([*case.choices, -self.colourings.alike(u, v)])) is None:
+                if listed or not (other := find([*case.choices, -self.colourings.alike(u, v)])):
                     before = u
                 else:
                     sample.append(other)
                     columns = [*zip(*sample, strict=True)]
             classes[v] = classes[before]
-        return case._replace(sample=tuple(sample), classes=tuple(classes))
+        return _Case(case.choices, tuple(sample), tuple(classes), case.known, listed)
 
     def _bound(self, part: Problem, own: Outcome) -> Outcome:
         given = part.space, self.problem.demand, part.closed, self.parameters.case_step
@@ -144,9 +156,11 @@ class _Tree:
         with closing(engine.steps(part, own, self.parameters, self.deadline)) as outcomes:
             for own in outcomes:
                 if own.path is not None and own.length < self.best.length:
-                    edges = {-self.colourings.alike(*edge): edge for _, edge in own.path}
-                    if self.colourings.find([*case.choices, *edges]) is None:
-                        return own, edges[min({*self.colourings.sat.core} - {*case.choices})]
+                    barred = [
+                        [(u, v) for _, (u, v) in own.path if c[u] == c[v]] for c in case.sample
+                    ]
+                    if all(barred):
+                        return own, Counter(chain(*barred)).most_common(1)[0][0]
                     self.best = self.best.offer(own.path, own.found_by)
                 self.best = replace(self.best, counts=before + Counter(own.counts))
                 yield self.best

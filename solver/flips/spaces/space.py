@@ -74,7 +74,7 @@ class FlipSpace(ABC):
         """For each quadrilateral, the ends of the edges that its forward flip removes and adds."""
         first, second = self.corners[quads[:, 0::2]], self.corners[quads[:, 1::2]]
         shared = (first[..., None] == second[..., None, :]).any(axis=-1)
-        return first[shared].reshape(-1, 2, 2)
+        return np.asarray(first[shared].reshape(-1, 2, 2))
 
     @cached_property
     def _ranks(self) -> NDArray[np.int64]:
