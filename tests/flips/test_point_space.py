@@ -6,6 +6,7 @@ import pytest
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import OutOfTime
 from flipwise.solver.flips.checking.empty_shapes import empty_shapes
+from flipwise.solver.flips.model.mesh import Mesh
 from flipwise.solver.flips.model.point_set import PointSet
 from flipwise.solver.flips.spaces import points as points_module
 from flipwise.solver.flips.spaces.points import Points
@@ -62,10 +63,10 @@ def test_crossings_are_exact(seed):
     points = scattered(seed, 14, 5 if seed < 6 else 99)
     space = Points(PointSet.of(points))
     one, other = (random_triangulation(points, seed + k) for k in range(2))
-    edges = sorted({*one} - {*other})
-    counts = space.plane.crossings(edges, space.triangles(other), Deadline())
+    mesh, rivals = (Mesh(space.plane, space.triangles(end)) for end in (one, other))
+    edges, counts = mesh.ends.T, mesh.crossings(rivals, Deadline())
     assert [*counts] == [sum(cross(points, edge, rival) for rival in other) for edge in edges]
-    assert [*space.crossing(edges[0])] == [
-        any(cross(points, edges[0], side) for side in combinations(triangle, 2))
+    assert [*space.crossing(one[0])] == [
+        any(cross(points, one[0], side) for side in combinations(triangle, 2))
         for triangle in space.corners
     ]

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,10 +31,11 @@ from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.sat import Sat
 from flipwise.solver.flips.engines.engine import Engine, Outcomes, in_turns
 from flipwise.solver.flips.model.evidence import Crossed, Refutation
+from flipwise.solver.flips.model.mesh import Mesh
 from flipwise.solver.flips.model.outcome import Outcome
 from flipwise.solver.flips.model.parameters import Parameters
 from flipwise.solver.flips.model.problem import Problem
-from flipwise.solver.flips.model.puzzle import Flip
+from flipwise.solver.flips.model.puzzle import Flip, ordered
 from flipwise.solver.flips.model.sequences import earliest_steps, in_steps, without_undoing
 from flipwise.solver.flips.spaces.points import plane_of
 from flipwise.solver.flips.spaces.space import TooLarge
@@ -72,12 +74,11 @@ ENGINE = Engine("parallel sat", _improve, lambda problem: problem.parallel)
 
 def _with_crossing_bound(problem: Problem, known: Outcome, deadline: Deadline) -> Outcome:
     """Of the edges that cross one edge, neighbours share a triangle. So a step leaves half."""
-    plane = plane_of(problem.space)
-    for one, other in (problem.start, problem.target), (problem.target, problem.start):
-        if edges := sorted(one - other):
-            counts = plane.crossings(edges, problem.space.triangles(other), deadline)
-            worst = Crossed(edges[counts.argmax()])
-            known = known.prove(int(counts.max()).bit_length(), "crossings", worst)
+    plane, ends = plane_of(problem.space), (problem.start, problem.target)
+    for one, other in permutations(Mesh(plane, problem.space.triangles(end)) for end in ends):
+        counts = one.crossings(other, deadline)
+        worst = Crossed(ordered(*one.ends[:, counts.argmax()].tolist()))
+        known = known.prove(int(counts.max()).bit_length(), "crossings", worst)
     return known
 
 
