@@ -6,7 +6,8 @@ import pytest
 from tests.service.described import Described
 from tests.service.running import serving
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser")
+# The headless shell takes half the time of the whole browser.
+CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser")
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -37,49 +38,27 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture(scope="module")
-def profiles():
-    """A page for each set of options. A new profile costs half as much as a test, so they stay."""
-    return {}
-
-
 @pytest.fixture
-def visit(browser, service, profiles):
-    """Open the page with nothing stored. A script error or a refused request fails the test."""
-    faults, used = [], []
+def visit(browser, service):
+    """Open the page in a fresh profile. A script error or a refused request fails the test."""
+    faults, contexts = [], []
 
-    def on_error(fault):
-        faults.append(str(fault.error))
-
-    def on_log(log):
-        faults.extend([log.text] * ("Security Policy" in log.text))
-
-    def open_page(address="", before=None, clock=False, **options):
+    def open_page(address="", before=None, **options):
         options = {"viewport": {"width": 960, "height": 720}, "reduced_motion": "reduce"} | options
-        name = repr((clock, options))
-        if name not in profiles:
-            profiles[name] = browser.new_context(base_url=service.url, **options).new_page()
-        page = profiles[name]
-        used.append(page)
-        page.context.set_default_timeout(PATIENCE)
-        page.context.on("weberror", on_error)
-        page.context.on("console", on_log)
-        if clock:
-            page.clock.install()
+        contexts.append(browser.new_context(base_url=service.url, **options))
+        context = contexts[-1]
+        context.set_default_timeout(PATIENCE)
+        context.on("weberror", lambda fault: faults.append(str(fault.error)))
+        context.on("console", lambda log: "Security Policy" in log.text and faults.append(log.text))
+        page = context.new_page()
         if before:
             before(page)
         page.goto("/" + address)
         return page
 
     yield open_page
-    for page in used:
-        for other in page.context.pages[1:]:
-            other.close()
-        page.goto("/healthz")
-        page.evaluate("localStorage.clear()")
-        page.context.unroute_all()
-        page.context.remove_listener("weberror", on_error)
-        page.context.remove_listener("console", on_log)
+    for context in contexts:
+        context.close()
     assert not faults
 
 

@@ -127,8 +127,9 @@ def test_stored_progress_still_loads_and_damaged_progress_does_no_harm(visit, cl
 
 def test_play_goes_on_while_a_hint_is_pending(visit):
     held = []
-    page = visit(LINK)
-    page.context.route("**/v1/hint", lambda route: held.append(route))
+    page = visit(
+        LINK, before=lambda page: page.route("**/v1/hint", lambda route: held.append(route))
+    )
     with page.expect_event("requestfailed", lambda request: request.url.endswith("/v1/hint")):
         page.click("#hint")
         expect(page.locator("#hint")).to_have_attribute("aria-busy", "true")
@@ -167,7 +168,7 @@ def test_a_double_click_or_tap_is_one_flip(visit):
 
 
 def test_a_nudge_a_replay_and_undo_in_it_leave_the_game_alone(visit):
-    page = visit(LINK, clock=True)
+    page = visit(LINK, before=lambda page: page.clock.install())
     play(page, CASE["save"]["moves"][:2])
     mine = diagonals(page)
     page.click("#nudge")
@@ -230,7 +231,11 @@ def test_without_the_solver_the_game_plays_and_its_review_can_be_asked_for_again
 
 
 def test_a_request_with_no_reply_ends_in_a_message(visit):
-    page = visit(LINK, lambda page: page.context.route("**/v1/*", lambda route: None), clock=True)
+    def silence(page):
+        page.clock.install()
+        page.route("**/v1/*", lambda route: None)
+
+    page = visit(LINK, before=silence)
     page.click("#hint")
     expect(page.locator("#message")).to_contain_text("Thinking")
     page.click("#figure-tab")
@@ -238,13 +243,13 @@ def test_a_request_with_no_reply_ends_in_a_message(visit):
     for line in ("#message", "#figure-message"):
         expect(page.locator(line)).to_contain_text("no reply in 70 seconds")
     assert page.text_content("#par") == "?" and page.get_attribute("#hint", "aria-busy") == "false"
-    with_solver(page)
+    page.unroute("**/v1/*")
     page.click("#figure-again")
     expect(page.locator("#count")).to_have_text("13")
 
 
 def test_on_a_phone_the_board_and_its_buttons_fit_and_stay_put(visit):
-    page = visit(LINK, **PHONE)
+    page = visit(LINK, before=lambda page: page.clock.install(), **PHONE)
 
     def layout():
         parts = ("#board", "#undo", "#hint", "#solution")

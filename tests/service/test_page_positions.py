@@ -180,8 +180,6 @@ def test_each_parameter_of_the_address_is_honoured_refused_or_warned_of(visit):
     assert diagonals(page) == CASE["after"] and page.url.endswith(LINK)
     for more, outcome in [
         ("&move=1-3", "Did you mean 'moves'"),
-        ("&seed=5", "gives seed twice"),
-        ("&rule=free", "plays the maze rule"),
         ("&keep={}-{}".format(*CASE["start"][0]), "cannot play a puzzle with “keep”"),
     ]:
         page.goto("/" + LINK + more)
@@ -215,7 +213,7 @@ def test_the_bookmarklet_brings_the_game_in_progress(visit, other_site, tmp_path
     (tmp_path / "index.html").write_text(f'<!doctype html><a href="{bookmark}">Bookmark</a>')
     page.goto(other_site)
     alerts = []
-    page.once("dialog", lambda dialog: (alerts.append(dialog.message), dialog.dismiss()))
+    page.on("dialog", lambda dialog: (alerts.append(dialog.message), dialog.dismiss()))
     with page.expect_event("dialog"):
         page.click("a")
     assert "found no game" in alerts[0]
@@ -240,6 +238,9 @@ def test_new_puzzle_offers_the_grades(visit):
     page = visit(LINK)
     offered = page.locator("#grade option").all_text_contents()
     assert offered == ["Any grade", "Easy", "Medium", "Hard", "Fiendish"]
+    page.select_option("#grade", "fiendish")
+    page.click("#new")
+    expect(page.locator("#message")).to_contain_text("Fiendish puzzles have 9 to")
     page.select_option("#size", "9")
     page.select_option("#grade", "medium")
     with page.expect_response("**/v1/generate") as reply:

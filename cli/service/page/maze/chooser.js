@@ -40,7 +40,7 @@ export class Chooser {
     if (!reply) return;
     byId("new").setAttribute("aria-busy", false);
     if (reply.error) {
-      this.tab.say(`No ${wanted}: ${sentence(reply.error)}`, "trouble");
+      this.tab.say(`No new puzzle. ${sentence(reply.error)}`, "trouble");
       return;
     }
     this.tab.play(new Game(checkedPuzzle(reply)));
