@@ -1,6 +1,6 @@
 """From a line of a batch to its row of results."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from flipwise.solver.common.deadline import DEFAULT_TIME_LIMIT, Deadline
 from flipwise.solver.common.errors import FlipwiseError, InputError, OutOfTime, Unwinnable
@@ -17,7 +17,7 @@ class Options:
     """What `solve` is asked for each line. Without a `rule`, each puzzle's own applies."""
 
     rule: Rule | None = None
-    time_limit: float | Deadline | None = DEFAULT_TIME_LIMIT
+    time_limit: float | None = DEFAULT_TIME_LIMIT
     parallel: bool = False
     count: bool = False
     engine: Engine = Engine.AUTO
@@ -71,8 +71,9 @@ def solve_line(options: Options, line: Line, deadline: Deadline) -> Row:
         own_rule = puzzle.rule or puzzle.rule_for(Rule.FREE if options.parallel else None)
         row = head(line, options, own_rule)
         row |= {"warnings": list(puzzle.warnings)} if puzzle.warnings else {}
-        limited = replace(options, time_limit=deadline.within(options.time_limit))
-        return row | solve(puzzle, **vars(limited), threads=1).to_json()
+        arguments = vars(options).copy()
+        arguments["time_limit"] = deadline.within(options.time_limit)
+        return row | solve(puzzle, **arguments, threads=1).to_json()
     except Unwinnable as verdict:
         return row | verdict.to_json()
     except Exception as error:  # whatever one line does, the rest go on
