@@ -8,7 +8,6 @@ from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.common.errors import InputError, OutOfTime, Unwinnable
 from flipwise.solver.common.text import whole_number
 from flipwise.solver.flips.model.puzzle import Puzzle
-from flipwise.solver.flips.reading.puzzles import read_puzzle
 from flipwise.solver.flips.solve import solve
 from flipwise.solver.jobs.lines import read_lines
 
@@ -42,4 +41,4 @@ def read_claims(content: bytes, source: str) -> Iterator[Claim]:
         if not isinstance(value, dict) or "length" not in value:
             raise InputError(f"{where} has no 'length' to check")
         length = whole_number(value["length"], f"{where}: length")
-        yield Claim(line.number, read_puzzle(value, where), length)
+        yield Claim(line.number, line.puzzle(), length)

@@ -159,7 +159,7 @@ class _Picture:
     def _letter(self, letter: str) -> str:
         if letter in _LETTERS or letter.isascii():
             return _LETTERS.get(letter, letter)
-        base, *accents = unicodedata.normalize("NFD", letter)
+        base, *accents = list(unicodedata.normalize("NFD", letter))
         if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
             return rf"\{_ACCENTS[accents[0]]}{{{base}}}"
         self._foreign.add(letter)

@@ -41,7 +41,7 @@ class Line:
     def id(self) -> object:
         """The line's own `id`, or else its number."""
         with suppress(InputError):
-            if isinstance(value := self._value(), dict) and value.get("id") is not None:
+            if isinstance(value := self.value(), dict) and value.get("id") is not None:
                 return value["id"]
         return self.number
 
@@ -49,7 +49,7 @@ class Line:
         """A link or an object, perhaps under the key `puzzle` with more of its parts beside it."""
         from flipwise.solver.flips.reading.puzzles import amended_puzzle, read_puzzle, with_moves
 
-        value, where = self._value(), f"line {self.number}"
+        value, where = self.value(), f"line {self.number}"
         if not isinstance(value, dict) or "puzzle" not in value or "start" in value:
             return read_puzzle(value, where)
         parts = {key: value[key] for key in _PARTS if value.get(key) is not None}
@@ -57,7 +57,7 @@ class Line:
         slips = near_misses(value, ("puzzle", "moves", *_PARTS), where)
         return replace(puzzle, warnings=puzzle.warnings + slips) if slips else puzzle
 
-    def _value(self) -> str | dict[str, Any]:
+    def value(self) -> str | dict[str, Any]:
         where = f"line {self.number}"
         if len(self.text) >= MAX_LINE_LENGTH:
             raise InputError(f"{where} is longer than the limit of {MAX_LINE_LENGTH >> 20} MiB")
