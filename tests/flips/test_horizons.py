@@ -121,8 +121,10 @@ def test_a_cycle_of_flips_is_cut_and_is_no_sequence():
     asked = replace(ends, steps=4, arcs=[there, back])
     assert asked.in_order([there, back]) == ([], [there, back])
     formula = FlowCnf(asked)
-    names = {formula.pool.obj(abs(x))[0]: x > 0 for x in formula.against_cycle([there, back])}
-    assert names == {"once": False, "again": True}
+    (clause,) = formula.against_cycles([there, back])
+    assert {formula.pool.obj(-x) for x in clause if x < 0} == {("once", there), ("once", back)}
+    unless = [formula.pool.obj(x) for x in clause if x > 0]
+    assert [sum(x in arc.gives() for _, x in unless) for arc in (there, back)] == [1, 1]
 
 
 @ENGINES
