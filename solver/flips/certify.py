@@ -105,12 +105,15 @@ class _Writer:
                 written = (({"vertices": [*some]}, self._weights(p)) for some, p in regions)
                 return {"regions": [some | weights for some, weights in written if weights]}
             case Cases(cases):
-                classes = [[*(case.classes or range(case.n))] for case, _ in cases]
+                sharing: dict[Evidence, list[list[int]]] = {}
+                for case, reason in cases:
+                    sharing.setdefault(reason, []).append([*(case.classes or range(case.n))])
+                classes = [one for some in sharing.values() for one in some]
                 if (cover := self._drat(refutation.of_cover(ends.question, classes))) is None:
                     return {}
                 nodes = [
-                    {"classes": some, "evidence": self._write(ends.free([some]), reason)}
-                    for some, (_, reason) in zip(classes, cases, strict=True)
+                    {"classes": some, "evidence": self._write(ends.free(some), reason)}
+                    for reason, some in sharing.items()
                 ]
                 return {"cases": nodes, "cover": cover}
             case Pieces(direct):

@@ -12,7 +12,7 @@ import numpy as np
 from flipwise.encodings.horizon import Horizon, Triangle
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.checking import refutation
-from flipwise.solver.flips.checking.ends import Ends
+from flipwise.solver.flips.checking.ends import Classes, Ends
 from flipwise.solver.flips.checking.refutation import Proof
 from flipwise.solver.flips.checking.rejection import Rejected, field, integers
 from flipwise.solver.flips.checking.weights import Weighing
@@ -102,13 +102,14 @@ class Judge:
 
     def _cases(self, ends: Ends, node: Node) -> float:
         cases = field(node, "cases", list)
-        classes = [integers(case, "classes") for case in cases]
-        if any(len(some) != ends.question.n for some in classes):
+        lists = [field(case, "classes", list) for case in cases]
+        classes = [[integers({"classes": one}, "classes") for one in some] for some in lists]
+        if any(len(one) != ends.question.n for some in classes for one in some):
             raise Rejected("a case does not give a class for each vertex")
-        formula = refutation.of_cover(_signed(ends), classes)
+        formula = refutation.of_cover(_signed(ends), [one for some in classes for one in some])
         proof = Proof("a colouring outside the cases", formula, field(node, "cover", str))
         self.check_proof(proof, self.deadline)
-        return self._least(ends, zip(([some] for some in classes), cases, strict=True))
+        return self._least(ends, zip(classes, cases, strict=True))
 
     def _groups(self, ends: Ends, node: Node) -> float:
         q, groups = _signed(ends), field(node, "groups", list)
@@ -123,7 +124,7 @@ class Judge:
             members.setdefault(place[name], []).append(colouring)
         return self._least(ends, ((members[at], groups[at]) for at in members))
 
-    def _least(self, ends: Ends, cases: Iterable[tuple[list[Sequence[int]], object]]) -> float:
+    def _least(self, ends: Ends, cases: Iterable[tuple[Sequence[Classes], object]]) -> float:
         """Three colours permit no flip, so they are no case unless none is needed."""
         bounds = [self.bound(ends.free(classes), case) for classes, case in cases]
         return min(bounds, default=math.inf) if ends.question.start != ends.question.target else 0

@@ -162,12 +162,14 @@ def _triples(n: int) -> NDArray[np.int32]:
     return np.concatenate([np.insert(pairs[: comb(c, 2)], 2, c, axis=1) for c in range(n)])
 
 
-def _four_coloured(corners: Rows, colourings: Sequence[Classes]) -> NDArray[np.bool_]:
-    """Which quadrilaterals, given by their triangles, show four colours in some colouring."""
-    one_hot, quads = 1 << np.array(colourings, np.uint8).T, corners[:, :2].reshape(-1, 6)
+def _four_coloured(corners: Rows, cases: Sequence[Classes]) -> NDArray[np.bool_]:
+    """Which quadrilaterals, given by their triangles, have four classes in some case."""
+    six = np.sort(corners[:, :2].reshape(-1, 6))
+    quads, table = six[np.diff(six, prepend=-1) > 0].reshape(-1, 4), np.array(cases, np.int32).T
     shown = np.zeros(len(quads), bool)
-    for first in range(0, len(colourings), 32):
+    for first in range(0, len(cases), 32):
         undecided = np.flatnonzero(~shown)
-        colours = np.bitwise_or.reduce(one_hot[:, first : first + 32][quads[undecided].T])
-        shown[undecided] = (colours == 15).any(axis=1)
+        a, b, c, d = table[:, first : first + 32][quads[undecided].T]
+        apart = (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d)
+        shown[undecided] = apart.any(axis=1)
     return shown
