@@ -4,8 +4,9 @@ BIN := $(abspath $(VENV))/bin
 
 .PHONY: demo test lint wheel-check bench
 
-demo: $(VENV)/.installed
+demo: $(VENV)/.installed-pictures
 	$(BIN)/flipwise solve '?n=12&seed=42'
+	$(BIN)/flipwise triangles examples/puzzle.jpg --count-only
 
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -n 2 --dist loadfile
@@ -28,10 +29,6 @@ bench: $(VENV)/.installed-dev
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
-
-$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e .
-	touch $@
 
 $(VENV)/.installed-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[$*]'

@@ -58,6 +58,20 @@ def _against_baselines(seeds: int, limit: float) -> Iterator[Row]:
         )
 
 
+def _counting(seeds: int) -> Iterator[Row]:
+    links = [f"?n=17&seed={seed}" for seed in range(seeds)]
+    plain = median(run_flipwise("solve", link).seconds for link in links)
+    runs = [run_flipwise("solve", link, "--count", "--json") for link in links]
+    counts, seconds = [json.loads(r.output)["count"] for r in runs], [r.seconds for r in runs]
+    yield Row(
+        f"Counting {seeds} game puzzles at 17",
+        f"median {median(seconds):.2f} s, worst {max(seconds):.2f} s; up to {max(counts):,} ways",
+        f"solving alone: {plain:.2f} s, {median(seconds) / plain:.1f} times",
+        "median 2 s",
+        median(seconds) <= 2,
+    )
+
+
 def run(quick: bool) -> Iterator[Row]:
     warm_up()
     solve(random_pair(300, 0, disjoint=False), time_limit=8)  # compiles the annealer
@@ -75,5 +89,6 @@ def run(quick: bool) -> Iterator[Row]:
     for n, typical in ((20, 2), (24, 3), (30, 20)):
         pairs = [game_puzzle(n, seed) for seed in range(few)]
         yield _row(f"Signed rule, the game's recipe at {n}", pairs, "signed", typical)
+    yield from _counting(few if quick else 21)
     seconds = median(run_flipwise("--help").seconds for _ in range(9))
     yield Row("`flipwise --help`", f"{seconds:.2f} s", "", "0.3 s", seconds <= 0.3)

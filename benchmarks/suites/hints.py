@@ -3,13 +3,14 @@
 Each position is of a new puzzle, so nothing is remembered. No move undoes the one before it.
 """
 
+import json
 import os
 import tempfile
 from collections.abc import Iterator
 from statistics import median
 from unittest.mock import patch
 
-from benchmarks.harness import Row, percentile, timed
+from benchmarks.harness import Row, percentile, run_flipwise, timed
 from benchmarks.instances import midgame
 from flipwise.solver import hint
 from flipwise.solver.flips.warm import warm_up
@@ -29,10 +30,13 @@ def run(quick: bool) -> Iterator[Row]:
     yield Row(
         "First hint",
         f"{proved} of {len(first)} proved; median {typical:.3f} s, 95th percentile {tail:.2f} s, "
-        f"worst {max(first):.1f} s",
-        target="all; 0.1 s; 1 s",
-        met=proved == len(first) and typical <= 0.1 and tail <= 1,
+        f"worst {max(first):.2f} s",
+        target="all; 0.1 s; 0.3 s; 1.5 s",
+        met=proved == len(first) and typical <= 0.1 and tail <= 0.3 and max(first) <= 1.5,
     )
+    hardest = json.dumps(midgame(17, first.index(max(first))).to_json()).encode()
+    memory = run_flipwise("solve", "-", stdin=hardest).megabytes
+    yield Row("The slowest, as a process", f"{memory:.0f} MB", "", "500 MB", memory <= 500)
     again = median(following)
     ratio = f"the first hint: {typical / again:.0f} times"
     yield Row("Next hint on the path", f"median {again * 1000:.1f} ms", ratio, "immediate")

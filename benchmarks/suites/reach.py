@@ -17,9 +17,9 @@ from flipwise.solver.flips.model.game import game_puzzle
 from flipwise.solver.flips.warm import warm_up
 
 SIZES = {
-    "free": (10, 13, 16, 20, 30, 50, 70, 100, 130, 160, 200),
-    "signed": (10, 13, 16, 20, 24, 30, 36, 42, 48, 56),
-    "maze": (10, 13, 16, 20, 24, 30, 36, 42, 48, 56),
+    "free": (10, 13, 16, 20, 30, 50, 100, 150, 200, 300),
+    "signed": (10, 13, 16, 20, 24, 30, 36, 42, 48, 56, 64),
+    "maze": (10, 13, 16, 20, 24, 30, 36, 42, 48, 56, 64),
 }
 PLOT = Path(__file__).resolve().parents[2] / "docs" / "images" / "reach.svg"
 

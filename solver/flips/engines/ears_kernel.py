@@ -2,7 +2,7 @@
 
 Pick a vertex whose neighbours on the polygon differ in colour and whose colour occurs elsewhere
 too. Flip both triangulations until it is an ear of each, cut it off, and repeat. The cheapest
-vertex goes first. docs/mathematics.md proves that this never gets stuck.
+vertex goes first. docs/mathematics/flips.md proves that this never gets stuck.
 
 Both triangulations share one half-edge mesh. Half-edges `h` and `h ^ 1` are twins, `mesh[NEXT]`
 goes round a triangle and is -1 outside the polygon, and `verts[FIRST + side, v]` is the side of
