@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -125,10 +125,12 @@ def _write_certificate(solution: "Solution", path: Path, deadline: Deadline) -> 
 
     evidence = certify(solution, deadline)
     write_atomic(path, json.dumps(evidence, separators=(",", ":")) + "\n")
-    bound = plural(evidence["lower_bound"], "flip" if solution.steps is None else "step")
+    proved = cast(int, evidence["lower_bound"])
+    bound = plural(proved, "flip" if solution.steps is None else "step")
     short = f"; no proof of {solution.lower_bound} could be exported within the limits"
-    weaker = evidence["lower_bound"] < solution.lower_bound
-    note(f"The certificate proves at least {bound}{short if weaker else ''}.")
+    note(
+        f"The certificate proves at least {bound}{short if proved < solution.lower_bound else ''}."
+    )
 
 
 def _print_all(solution: "Solution", deadline: Deadline) -> None:

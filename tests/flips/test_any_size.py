@@ -42,7 +42,9 @@ def test_three_colours_are_refused():
 
 def test_the_best_colouring_gives_the_signed_distance():
     puzzle = random_pair(12, 3)
-    lengths = {solve_coloured(puzzle, c).length for c in common_colourings(puzzle, Deadline()) if 3 in c}
+    lengths = {
+        solve_coloured(puzzle, c).length for c in common_colourings(puzzle, Deadline()) if 3 in c
+    }
     assert len(lengths) > 1 and min(lengths) == solve(puzzle, rule="signed").length
 
 

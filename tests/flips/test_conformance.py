@@ -122,7 +122,9 @@ def test_the_search_is_exact_under_any_potential_and_in_any_memory(stored):
 @pytest.mark.parametrize("open_cases", [0, 1000])
 def test_branching_on_colours_finds_and_proves_signed_distances(open_cases):
     engine, split = by_colourings(SEARCH, SEARCH), 0
-    for row in [row for row in rows("distances.jsonl") if row.get("signed", 0) > row.get("free", 0)]:
+    for row in [
+        row for row in rows("distances.jsonl") if row.get("signed", 0) > row.get("free", 0)
+    ]:
         puzzle = read_puzzle({key: row[key] for key in ("n", "start", "target")})
         problem = Problem.at(Position(puzzle, Rule.SIGNED))
         outcome = engine.run(problem, Outcome(), Parameters(open_cases=open_cases), Deadline())

@@ -44,7 +44,7 @@ def _flip(apex: Bytes, p: int, q: int) -> None:
 
 
 def _bit(apex: Bytes, u: int, v: int) -> int:
-    return 1 << (apex[max(u, v), min(u, v)] + 1 & 63)
+    return 1 << int(apex[max(u, v), min(u, v)] + 1 & 63)
 
 
 @elementwise_kernel
