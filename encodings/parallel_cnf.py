@@ -50,7 +50,7 @@ class ParallelCnf:
             may, must = (comes <= t) & (went <= steps - t), (t < goes) | (steps - t < came)
             self._contradictory |= bool((must & ~may).any())
             self._edges.append(np.where(must, _TRUE, -_TRUE))
-            self._edges[t][may & ~must] = self._fresh(np.count_nonzero(may & ~must))
+            self._edges[t][may & ~must] = self._fresh(int((may & ~must).sum()))
         self._offered = [
             np.flatnonzero((table.opens <= t) & (t < table.closes)) for t in range(steps)
         ]
@@ -85,7 +85,7 @@ class ParallelCnf:
         return [((min(a, c), max(a, c)), (min(b, d), max(b, d))) for a, b, c, d in corners]
 
     def _fresh(self, count: int) -> NDArray[np.int64]:
-        self.variables += int(count)
+        self.variables += count
         return np.arange(self.variables - count, self.variables) + 1
 
     @staticmethod

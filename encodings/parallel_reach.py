@@ -43,7 +43,9 @@ def among(names: NDArray[np.int64], known: NDArray[np.int64]) -> NDArray[np.bool
 def avoiding(edges: Sequence[tuple[int, int]]) -> Permits:
     """The flips that neither add nor remove one of these edges: the forbidden and the kept."""
     names = np.sort(edge_names(edges))
-    return lambda flips: ~among(edge_name(flips[:2], flips[2:]), names).any(axis=0)
+    return lambda flips: (
+        ~(among(edge_name(*flips[::2]), names) | among(edge_name(*flips[1::2]), names))
+    )
 
 
 class Reach:

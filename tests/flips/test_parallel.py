@@ -2,10 +2,12 @@ import random
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
 from pysat.solvers import Solver
 
-from flipwise.solver import read_puzzle
+from flipwise.encodings.parallel_reach import Timetable, timetable
+from flipwise.solver import certify, read_puzzle, solve, verify
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.checking.drat import check_proof
 from flipwise.solver.flips.checking.parallel import crossing_bound, step_clauses
@@ -26,7 +28,7 @@ from tests.flips.point_sets import (
     random_triangulation,
     scattered_puzzle,
 )
-from tests.support import rows
+from tests.support import ROOT, rows
 
 CASES = rows("point-sets.jsonl")
 
@@ -91,6 +93,21 @@ def test_the_models_are_exactly_the_sequences(puzzle):
     for steps in range(distance + 2):
         with Solver(bootstrap_with=step_clauses(puzzle, puzzle.start, steps, Deadline())) as sat:
             assert sum(1 for _ in sat.enum_models()) == sequences({*puzzle.start}, steps)
+
+
+def test_the_solver_refutes_what_reach_would_leave(monkeypatch):
+    """Reach is exact on every small pair tried, so here it offers all flips at all steps."""
+
+    def loose(start, target, steps, watch):
+        flips = timetable(start, target, 20, watch).flips
+        return Timetable(steps, flips, *np.full((flips.shape[1], 2), (0, steps), np.int16).T)
+
+    monkeypatch.setattr(parallel, "timetable", loose)
+    monkeypatch.setattr("flipwise.solver.flips.checking.parallel.timetable", loose)
+    solution = solve((ROOT / "examples" / "eight-points.json").read_text(), parallel=True)
+    assert (solution.length, solution.statistics["bound_by"]) == (4, "parallel sat")
+    verdict = verify(solution.puzzle, solution.to_json(), certificate=certify(solution))
+    assert verdict.lower_bound == 4
 
 
 def test_evidence_for_too_much_is_rejected():

@@ -53,7 +53,7 @@ class _Ends:
         if problem.keep - problem.target or problem.forbid & problem.target:
             return None
         while (counts := self._crossings(end)).any():
-            shaken, before = np.empty(0, np.intp), self._flips
+            shaken, before = counts[:0], self._flips
             if stuck >= 2 and self._random.random() < 0.7:
                 if (shakes := shakes + 1) > _SHAKES:
                     return None
@@ -147,4 +147,4 @@ def _after_flip(ac: Numbers, ab: Numbers, bc: Numbers, cd: Numbers, da: Numbers)
 
 def _round_corner(one: Numbers, other: Numbers, third: Numbers) -> Numbers:
     """How many edges cross both of two sides of a triangle, from how many cross each side."""
-    return np.maximum(0, np.minimum(np.minimum(one, other), (one + other - third) // 2))
+    return np.asarray(np.maximum(0, np.minimum(np.minimum(one, other), (one + other - third) // 2)))

@@ -58,7 +58,8 @@ class Mesh:
         """For each edge, how many edges of another triangulation cross it."""
         counts = np.zeros(self.ends.shape[1], np.int64)
         lacking = ~np.isin(self.names(*self.ends), self.names(*other.ends), kind="sort")
-        counts[lacking] = other._walk(*self.ends[:, lacking], deadline)
+        u, v = self.ends[:, lacking]
+        counts[lacking] = other._walk(u, v, deadline)
         return counts
 
     def _walk(self, u: Numbers, v: Numbers, deadline: Deadline) -> NDArray[np.int64]:
