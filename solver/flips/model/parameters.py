@@ -41,7 +41,7 @@ class Parameters:
     window_failures: int = 12  # in a row, before the next size
 
     # Annealing
-    annealing_from: int = 28  # vertices, under the signed rule
+    annealing_from: int = 40  # vertices, under the signed rule
     first_trials: int = 20  # for each vertex, in the first round; three times as many in the next
     annealing_rounds: int = 7
     heats: tuple[float, float] = (0.5, 0.12)  # flips, at the start and the end of a round

@@ -55,9 +55,10 @@ def portfolio(table: Parameters) -> Engine:
     free_piece = past(table.regions_from, huge, past(table.windows_from, large, exact))
 
     # A piece under the signed rule.
-    first_guess = past(table.annealing_from, briefly(ANNEAL, annealing_rounds=2))
-    branching = in_order(first_guess, by_colourings(for_a_case, fully))
-    signed_piece = past(table.branching_below, ANNEAL, branching)
+    branching = by_colourings(for_a_case, fully)
+    with_a_guess = alongside(branching, briefly(ANNEAL, annealing_rounds=3))
+    small = past(table.annealing_from, with_a_guess, branching)
+    signed_piece = past(table.branching_below, ANNEAL, small)
 
     # A polygon from its start falls into pieces. Should they leave a gap, it is taken whole.
     whole = when(lambda p: p.rule is Rule.SIGNED, signed_piece, exact)
