@@ -64,6 +64,9 @@ class _Sweep:
         def height(edge: Edge) -> int:
             return -orientation(points[edge[0]], points[edge[1]], here)
 
+        def steeper(a: int, b: int) -> int:
+            return orientation(here, points[b], points[a])
+
         low = high = bisect_left(met, 0, key=height)
         while high < len(met) and height(met[high]) == 0:
             if met[high][1] != v:
@@ -77,8 +80,7 @@ class _Sweep:
             gaps[k].append(v)
             if low < k < high:
                 self._close(gaps[k], met[k - 1])
-        by_slope = cmp_to_key(lambda a, b: orientation(here, points[b], points[a]))
-        leaving = [(v, w) for w in sorted(self.rightwards[v], key=by_slope)]
+        leaving = [(v, w) for w in sorted(self.rightwards[v], key=cmp_to_key(steeper))]
         above = [gaps[high] if high > low else [v]] if leaving else []
         met[low:high] = leaving
         gaps[low + 1 : high + 1] = [[v] for _ in leaving[1:]] + above
