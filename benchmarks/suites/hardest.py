@@ -8,9 +8,10 @@ targets are what a hill climb at one size found. Each free search is a whole pro
 import json
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from benchmarks.harness import Row, run_flipwise
-from flipwise.solver import Hardest, hardest
+from flipwise.solver import Hardest, OutOfTime, hardest
 
 _SIGNED = {16: 24, 18: 29, 20: 33}
 
@@ -28,12 +29,13 @@ def run(quick: bool) -> Iterator[Row]:
         met=reached == len(sizes),
     )
     began, found = time.perf_counter(), list[tuple[float, Hardest]]()
-    hardest(
-        20,
-        rule="signed",
-        time_limit=15 if quick else 60,
-        progress=lambda best: found.append((time.perf_counter() - began, best)),
-    )
+    with suppress(OutOfTime):
+        hardest(
+            20,
+            rule="signed",
+            time_limit=15 if quick else 60,
+            progress=lambda best: found.append((time.perf_counter() - began, best)),
+        )
     for n, target in _SIGNED.items():
         steps = [(at, best.length) for at, best in found if best.puzzle.n == n]
         met = [at for at, length in steps if length >= target]

@@ -48,4 +48,4 @@ class Drawable:
             drawing = draw(self, Deadline(_NOTEBOOK_SECONDS))
         except (InputError, OutOfTime):  # too large to draw
             return None
-        return drawing and write_svg(drawing, Theme.SCREEN).content.decode()
+        return None if drawing is None else write_svg(drawing, Theme.SCREEN).content.decode()

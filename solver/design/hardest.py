@@ -27,7 +27,8 @@ from flipwise.solver.jobs.pool import Pool, run_tasks
 SIZES = range(4, 41)
 
 _SQUARE: Pair = (((0, 2),), ((1, 3),))
-_FIRST_WIDTH = 2  # pairs for each worker, at each size of the first sweep
+_FIRST_WIDTH = 2  # pairs for each worker, at the end of the first sweep
+_EXTRA_A_VERTEX, _MOST_EXTRA = 1.2, 4  # smaller pairs are quicker to solve, so try more of them
 _PAIRS_A_PARENT = 8
 _SOLVE_SHARE, _SOLVE_SECONDS = 0.25, 60.0  # one pair may take this much of what is left, at most
 # Flipping both ends to the fan at a vertex takes 2n - 6 flips, less the diagonals that meet there.
@@ -118,13 +119,14 @@ class _Search:
 
     def run(self, n: int, pool: Pool, width: int) -> None:
         while not self._is_diameter(n):
-            before, parents = len(self.tried), max(2, width // _PAIRS_A_PARENT)
+            before = len(self.tried)
             for size in range(SIZES[0], n + 1):
-                trials = islice(self._trials(size, parents), width)
+                tries = int(width * min(_MOST_EXTRA, _EXTRA_A_VERTEX ** (n - size)))
+                trials = islice(self._trials(size, max(2, tries // _PAIRS_A_PARENT)), tries)
                 for trial, future in run_tasks(pool, _prove, trials, self._deadline):
                     if (flips := future.result()) is not None:
                         self._keep(trial.puzzle, flips)
-            if len(self.tried) == before and parents >= before:
+            if len(self.tried) == before and width >= _PAIRS_A_PARENT * before:
                 return
             width *= 2
 

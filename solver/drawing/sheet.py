@@ -7,6 +7,7 @@ import os
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from flipwise.solver.common.errors import InputError, quote
 from flipwise.solver.common.files import check_writable, write_atomic
@@ -30,7 +31,7 @@ RULES = (
 )
 
 _PIXELS = {Paper.A4: (210 / 25.4 * 96, 297 / 25.4 * 96), Paper.LETTER: (8.5 * 96, 11 * 96)}
-_WIDTH, _HEIGHT, _FOOT = 690.0, 960.0, 20.0
+_WIDTH, _HEIGHT, _ROOM = 690.0, 960.0, 940.0  # the room ends above the page number
 _HEADING, _CAPTION, _LABELS = 32.0, 19.0, 19.0
 _EXAMPLE = Puzzle(6, ((0, 2), (0, 3), (0, 4)), ((1, 3), (1, 5), (3, 5)))
 _EXAMPLE_MOVES = ((0, 2), (0, 3))
@@ -57,15 +58,19 @@ class _Block:
     aside: str
     strips: Sequence[_Strip]
 
+    @property
+    def height(self) -> float:
+        return _HEADING + sum(strip.height for strip in self.strips)
 
-def check_sheet(path: str | os.PathLike[str], count: int) -> None:
+
+def check_sheet(path: str | os.PathLike[str], puzzles: int) -> None:
     """Refuse a hopeless worksheet before its puzzles are made."""
     if not os.fspath(path).lower().endswith(".pdf"):
         raise InputError(
             f"a worksheet is a PDF: end the name {quote(os.fspath(path), 200)} in .pdf"
         )
-    if not 1 <= count <= MAX_PUZZLES:
-        raise InputError(f"a worksheet holds 1 to {MAX_PUZZLES} puzzles, not {count:,}")
+    if not 1 <= puzzles <= MAX_PUZZLES:
+        raise InputError(f"a worksheet holds 1 to {MAX_PUZZLES} puzzles, not {puzzles:,}")
     check_writable(path)
 
 
@@ -78,8 +83,10 @@ def worksheet(
     check_sheet(path, len(listed))
     if not all(isinstance(one, Generated) and len(one.flips) == one.length for one in listed):
         raise InputError("a worksheet takes the puzzles that `generate` gives")
-    questions = _paginate(_opening(), (_question(*both) for both in enumerate(listed, 1)))
-    answers = _paginate(_key_opening(), (_answer(*both) for both in enumerate(listed, 1)))
+    opening = _opening()
+    rooms = [_ROOM - opening.height] + [_ROOM] * (len(listed) - 1)
+    questions = _paginate(opening, map(_question, count(1), listed, rooms))
+    answers = _paginate(_key_opening(), map(_answer, count(1), listed))
     corner, pages = ((width - _WIDTH) / 2, (height - _HEIGHT) / 2), []
     for name, part in (("Puzzles", questions), ("Answer key", answers)):
         for number, shapes in enumerate(part, 1):
@@ -104,12 +111,13 @@ def _opening() -> _Strip:
     position, outline = Position(_EXAMPLE, Rule.MAZE), Outline.of(_EXAMPLE, 30)
     flips = [position.flip(diagonal) for diagonal in _EXAMPLE_MOVES]
     boards = _played(outline, flips, 9)
-    captions = ["For example", *(f"after {_EXAMPLE.label(flip.remove)} flips" for flip in flips)]
+    captions = ["For example", *(f"{_EXAMPLE.label(flip.remove)} is flipped" for flip in flips)]
     for at, (board, caption) in enumerate(zip(boards, captions, strict=True)):
         shapes.append(Group((50 + 110 * at, y + 38), [*board, Text((0, 54), caption, MUTED, 10)]))
     for at, (role, words) in enumerate(_KEY.items()):
-        entry = [line((0, 0), (30, 0), role, outline.pen), Text((38, 0), words, INK, 12, "start")]
-        shapes.append(Group((370, y + 18 + 20 * at), entry))
+        sample = line((0, 0), (30, 0), role, outline.pen)
+        name = Text((38, 0), words, INK, 12, "start")
+        shapes.append(Group((370, y + 18 + 20 * at), [sample, name]))
     return _Strip(y + 106, shapes)
 
 
@@ -119,10 +127,17 @@ def _key_opening() -> _Strip:
     return _Strip(54, [title, Text((0, 42), words, INK, 13, "start")])
 
 
-def _question(number: int, made: Generated) -> _Block:
+def _question(number: int, made: Generated, room: float) -> _Block:
+    """The boards are a size smaller if that keeps the puzzle on one page."""
+    n = made.puzzle.n
+    columns = 5 if n <= 9 else 4 if n <= 14 else 3 if n <= 24 else 2
+    usual, smaller = (_workspace(number, made, across) for across in (columns, columns + 1))
+    return smaller if smaller.height <= room < usual.height else usual
+
+
+def _workspace(number: int, made: Generated, columns: int) -> _Block:
     """A board for each flip of par, and spare ones to fill the last row."""
     puzzle = made.puzzle
-    columns = 5 if puzzle.n <= 9 else 4 if puzzle.n <= 14 else 3 if puzzle.n <= 24 else 2
     outline = _outline(puzzle, columns)
     dots = [Disc(point, 1.8, INK) for point in outline.points]
     blank = [*outline.frame(10), *dots]
@@ -137,7 +152,7 @@ def _question(number: int, made: Generated) -> _Block:
 
 def _answer(number: int, made: Generated) -> _Block:
     puzzle = made.puzzle
-    columns = 6 if puzzle.n <= 12 else 5 if puzzle.n <= 18 else 4 if puzzle.n <= 30 else 3
+    columns = 6 if puzzle.n <= 14 else 5 if puzzle.n <= 18 else 4 if puzzle.n <= 30 else 3
     captions = ["Start"] + [
         f"{done}: {puzzle.label(flip.remove)} to {puzzle.label(flip.add)}"
         for done, flip in enumerate(made.flips, 1)
@@ -179,14 +194,13 @@ def _rows(cells: Sequence[tuple[str, Sequence[Shape]]], columns: int) -> Iterato
 def _paginate(opening: _Strip, blocks: Iterable[_Block]) -> list[list[Shape]]:
     """A block begins a new page if that keeps it whole, unless the opening would be left alone."""
     pages: list[list[Shape]] = [list(opening.shapes)]
-    y, room = opening.height, _HEIGHT - _FOOT
+    y = opening.height
     for number, block in enumerate(blocks):
-        whole = _HEADING + sum(strip.height for strip in block.strips)
-        if number and y + whole > room:
+        if number and y + block.height > _ROOM:
             pages.append([])
             y = 0
         for at, strip in enumerate(block.strips):
-            if turned := y + strip.height > room:
+            if turned := y + strip.height > _ROOM:
                 pages.append([])
                 y = 0
             if turned or at == 0:
