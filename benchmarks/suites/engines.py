@@ -117,4 +117,4 @@ def run(quick: bool) -> Iterator[Row]:
     yield from _side_by_side("80 points", points, "free", _call)
     limited = [_with_forbidden_edges(40, seed) for seed in range(3)[few]]
     yield from _side_by_side("Forbidden edges, 40 vertices", limited, "free", _call)
-    yield from _against_the_textbook(10 if quick else 11, 2 if quick else 6)
+    yield from _against_the_textbook(10, 2 if quick else 6)
