@@ -41,4 +41,8 @@ def read_claims(content: bytes, source: str) -> Iterator[Claim]:
         if not isinstance(value, dict) or "length" not in value:
             raise InputError(f"{where} has no 'length' to check")
         length = whole_number(value["length"], f"{where}: length")
-        yield Claim(line.number, line.puzzle(), length)
+        try:
+            puzzle = line.puzzle()
+        except InputError as error:
+            raise InputError(f"{where}: {str(error).removeprefix(f'{where}: ')}") from None
+        yield Claim(line.number, puzzle, length)

@@ -69,6 +69,7 @@ def test_the_small_records_are_confirmed(cli):
         ({"length": 24}, 60, 1, "wrong: the distance is 25"),
         ({}, 0, 3, "not settled"),
         ({"length": "many"}, 60, 2, "line 1: length"),
+        ({"rule": "odd"}, 60, 2, "line 1: unknown rule"),
     ],
 )
 def test_a_check_can_fail(cli, change, seconds, code, message):
