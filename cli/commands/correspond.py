@@ -74,8 +74,6 @@ def command(
     from flipwise.solver.correspondence.correspond import correspond
 
     problem = puzzle.load()
-    if problem.moves and solution is None:
-        note("flipwise: the puzzle's own moves are ignored. To use them, give it as --solution too")
     flips = None if solution is None else read_input(solution)
     digits = re.sub(r"[\s,;\[\]]", "", colouring or "")
     colours = None if colouring is None else [whole_number(c, "a colour") for c in digits]
@@ -83,6 +81,8 @@ def command(
         result = correspond(
             problem, solution=flips, colouring=colours, all_colourings=list_all, time_limit=deadline
         )
+        for warning in result.warnings[len(problem.warnings) :]:
+            note(f"flipwise: warning: {warning}")
         if as_json:
             print_json(result.to_json())
         else:

@@ -32,7 +32,11 @@ def correspond(
     `all_colourings` tabulates every common colouring.
     """
     deadline = Deadline.of(time_limit)
-    puzzle = _plain(read_puzzle(puzzle))
+    puzzle = read_puzzle(puzzle)
+    warnings = puzzle.warnings
+    if puzzle.moves and solution is None:
+        warnings += ("the puzzle's own moves are ignored. To use them, make it the solution too",)
+    puzzle = _plain(puzzle)
     if solution is not None and colouring is not None:
         raise InputError("give a solution or a colouring, not both")
     given = _of_signs(puzzle)
@@ -43,18 +47,21 @@ def correspond(
     if solution is None:
         result = _from_colouring(puzzle, given, deadline)
     else:
-        result = from_path(puzzle, _read_flips(solution, puzzle))
+        read = read_moves(solution.to_json() if hasattr(solution, "to_json") else solution, puzzle)
+        warnings += read.warnings
+        result = from_path(puzzle, read.moves)
         if given is not None and not result.failure:
             result = _under(result, given)
     if not all_colourings:
-        return result
+        return replace(result, warnings=warnings)
     rows, unfinished = tabulate(puzzle, deadline)
     best = rows[0].length if rows else None
     if solution is None and given is None and best is not None and best < len(result.flips):
         better = _from_colouring(puzzle, rows[0].colouring, deadline)
         if better.status == "confirmed" and len(better.flips) < len(result.flips):
             result = better
-    return replace(result, colourings=rows, unfinished=result.unfinished or unfinished)
+    unfinished = result.unfinished or unfinished
+    return replace(result, colourings=rows, unfinished=unfinished, warnings=warnings)
 
 
 def from_path(puzzle: Puzzle, moves: Sequence[Move]) -> Correspondence:
@@ -141,12 +148,6 @@ def _confirmed(result: Correspondence, colouring: tuple[int, ...]) -> Correspond
     return replace(
         result, status="confirmed", colouring=colouring, tait=tait, heawood=signs, checks=passed
     )
-
-
-def _read_flips(solution: Any, puzzle: Puzzle) -> Sequence[Move]:
-    if hasattr(solution, "to_json"):
-        solution = solution.to_json()
-    return read_moves(solution, puzzle).moves
 
 
 def _read_colouring(colouring: Sequence[object], n: int) -> tuple[int, ...]:

@@ -46,6 +46,7 @@ class Correspondence(Drawable):
     failure: Failure | None = None
     colourings: tuple[Row, ...] | None = None
     unfinished: str | None = None
+    warnings: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         detail = self.failure.reason if self.failure else self.unfinished
@@ -69,6 +70,8 @@ class Correspondence(Drawable):
             record["colourings"] = [row.to_json() for row in self.colourings]
         if self.unfinished:
             record["unfinished"] = self.unfinished
+        if self.warnings:
+            record["warnings"] = list(self.warnings)
         return record
 
     def _views(self) -> dict[str, Any]:
