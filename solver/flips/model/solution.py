@@ -44,7 +44,8 @@ class Solution(Drawable):
     evidence: Evidence = field(default=None, compare=False)
 
     def __repr__(self) -> str:
-        size = f"{self.length:,} {'flips' if self.steps is None else 'parallel steps'}"
+        unit = "flip" if self.steps is None else "parallel step"
+        size = f"{self.length:,} {unit}{'s' * (self.length != 1)}"
         proof = "optimal" if self.status == "optimal" else f"at least {self.lower_bound:,}"
         return f"<Solution: {size}, {proof}, {self.rule} rule, n={self.puzzle.n:,}>"
 
