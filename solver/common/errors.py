@@ -12,14 +12,17 @@ class InputError(FlipwiseError, ValueError):
 class Unwinnable(InputError):
     """The moves played so far provably leave no permitted way to the target."""
 
-    def __init__(self, message: str, rule: str = "signed", n: int = 0) -> None:
+    def __init__(
+        self, message: str, rule: str = "signed", n: int = 0, warnings: tuple[str, ...] = ()
+    ) -> None:
         super().__init__(message)
-        self._rule, self._n = rule, n
+        self._rule, self._n, self._warnings = rule, n, warnings
 
     def to_json(self) -> dict[str, object]:
         """The verdict, as `solve --json` prints it."""
         head = {"format_version": 1, "rule": self._rule, "n": self._n}
-        return head | {"status": "impossible", "reason": str(self)}
+        tail = {"warnings": list(self._warnings)} if self._warnings else {}
+        return {**head, "status": "impossible", "reason": str(self), **tail}
 
 
 class OutOfTime(FlipwiseError):

@@ -81,7 +81,7 @@ def solve_position(
     began = reported = time.perf_counter()
 
     def impossible(why: str) -> Unwinnable:
-        return Unwinnable(why, str(position.rule), puzzle.n)
+        return Unwinnable(why, str(position.rule), puzzle.n, puzzle.warnings)
 
     def watch(outcome: Outcome) -> None:
         nonlocal reported

@@ -14,7 +14,8 @@ def given_colouring(position: Position) -> tuple[int, ...] | None:
 
     def refuse(why: str) -> Unwinnable:
         opening = "the signs stand for a colouring of the vertices that no flip changes, and"
-        return Unwinnable(f"no signed sequence exists: {opening} {why}", "signed", puzzle.n)
+        message = f"no signed sequence exists: {opening} {why}"
+        return Unwinnable(message, "signed", puzzle.n, puzzle.warnings)
 
     for name, diagonals in (("target", puzzle.target), ("starting", board.diagonals)):
         if alike := [(a, b) for a, b in diagonals if colours[a] == colours[b]]:
