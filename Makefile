@@ -8,7 +8,9 @@ demo: $(VENV)/.installed-pictures
 	$(BIN)/flipwise solve '?n=12&seed=42'
 	$(BIN)/flipwise triangles examples/puzzle.jpg --count-only
 
+# Tests and benchmarks start many processes, which should not each compile the source.
 test: $(VENV)/.installed-test
+	$(BIN)/python -m compileall -q solver encodings cli
 	$(BIN)/pytest -n 2 --dist loadfile
 
 # mypy and import-linter cannot follow an editable install, so they read a tree of links shaped
@@ -25,6 +27,7 @@ wheel-check: $(VENV)/.installed-dev
 	$(BIN)/python .ci/wheel_check.py
 
 bench: $(VENV)/.installed-dev
+	$(BIN)/python -m compileall -q solver encodings cli
 	$(BIN)/python -m benchmarks $(SUITES)
 
 $(BIN)/python:

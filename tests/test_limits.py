@@ -55,7 +55,7 @@ CASES = {
     "tree": ("solve --start {} --target (ab)", lambda: "(" * (10**6 + 1), "1,000,000"),
     "moves": (f"verify {LINK} {{}}", lambda: "3-8\n" * 100_001, "100,000"),
     "horizon": (f"encode {LINK} --horizon 1001", str, "1,000"),
-    "formula": ("encode {} --horizon 200", lambda: json.dumps(fan(40)), "400,000"),
+    "formula": ("encode {} --horizon 200", lambda: json.dumps(fan(40)), "800,000"),
     "encoded vertices": ("encode {} --horizon 1", lambda: json.dumps(fan(129)), "128"),
     "generate": ("generate --n 64", str, "63"),
     "census": ("census 21", str, "21"),
