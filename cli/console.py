@@ -111,4 +111,8 @@ def bounds_line(verbose: bool = False) -> Iterator[Callable[[int, int], None] | 
 def verdict(length: int, lower_bound: int) -> str:
     if length == lower_bound:
         return f"{plural(length, 'flip')}, proved shortest"
-    return f"{plural(length, 'flip')}, not proved shortest: at least {lower_bound:,} are needed"
+    return f"{plural(length, 'flip')}, not proved shortest: {needed(lower_bound)}"
+
+
+def needed(lower_bound: int) -> str:
+    return f"at least {lower_bound:,} {'is' if lower_bound == 1 else 'are'} needed"

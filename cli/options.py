@@ -108,7 +108,11 @@ class FigureFiles:
 
 @contextmanager
 def impossible_reported(
-    as_json: bool, figures: FigureFiles, puzzle: "Puzzle", rule: Rule | None
+    as_json: bool,
+    figures: FigureFiles,
+    puzzle: "Puzzle",
+    rule: Rule | None,
+    *unwritten: Path | None,
 ) -> Iterator[None]:
     """A proof that there is no way ends the command, but it is an answer: print and draw it."""
     try:
@@ -116,6 +120,8 @@ def impossible_reported(
     except Unwinnable as verdict:
         if as_json:
             print_json(verdict.to_json())
+        for path in filter(None, unwritten):
+            note(f"{path} was not written, since there is no sequence.")
         if figures:
             from flipwise.solver.drawing.boards import draw_impossible
 

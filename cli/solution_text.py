@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 
-from flipwise.cli.console import plural
+from flipwise.cli.console import needed, plural
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.puzzle import Flip, Puzzle
 from flipwise.solver.flips.model.rotations import rotations
@@ -21,7 +21,7 @@ def solution_lines(solution: Solution) -> Iterator[str]:
     for number, (step, ending) in enumerate(zip(lines, in_trees(puzzle, lines), strict=True), 1):
         moves = ", ".join(f"{puzzle.label(old)} -> {puzzle.label(new)}" for old, new in step)
         yield f"{number:>3}. {moves}{ending}"
-    short = f"not proved shortest: at least {solution.lower_bound:,} are needed"
+    short = f"not proved shortest: {needed(solution.lower_bound)}"
     verdict = "proved shortest" if solution.status == "optimal" else short
     if steps is None:
         yield f"{plural(len(solution.flips), 'flip')}, {verdict} ({rule} rule)"

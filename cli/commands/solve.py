@@ -91,7 +91,9 @@ def command(
 
         if cgshop is not None:
             whole_instance(given)
-        reported = impossible_reported(as_json or everything, figures, given, rule)
+        reported = impossible_reported(
+            as_json or everything, figures, given, rule, certificate, cgshop
+        )
         with reported, bounds_line(verbose) as report:
             solution = solve(
                 given,
@@ -106,7 +108,7 @@ def command(
             )
         if not everything:
             print(
-                json.dumps(solution.to_json()) if as_json else "\n".join(solution_lines(solution))
+                *[json.dumps(solution.to_json())] if as_json else solution_lines(solution), sep="\n"
             )
         if why := solution.statistics.get("count_stopped_by"):
             note(f"The shortest sequences were not counted: stopped by the {why}.")

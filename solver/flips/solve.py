@@ -10,6 +10,7 @@ from flipwise.solver.common.errors import CheckFailed, InputError, Unwinnable
 from flipwise.solver.flips.checking.replay import sign_of
 from flipwise.solver.flips.engines.construct import first_outcome
 from flipwise.solver.flips.model.choices import Engine, Rule, choose
+from flipwise.solver.flips.model.colourings import is_lost
 from flipwise.solver.flips.model.given_signs import given_colouring
 from flipwise.solver.flips.model.outcome import Outcome
 from flipwise.solver.flips.model.parameters import Parameters
@@ -99,23 +100,28 @@ def solve_position(
         raise impossible(f"the forbidden {puzzle.label(min(needed))} is an edge of the target")
     if in_the_way := problem.keep - problem.target:
         raise impossible(f"{puzzle.label(min(in_the_way))} is to be kept, but the target lacks it")
+    # Even a limit of 0 gives a first sequence, where that takes no search.
+    direct = problem.space.convex and problem.from_start and not problem.constrained
+    late = deadline.remaining() < _GRACE_SECONDS
+    allowed = Deadline() if direct else Deadline(_GRACE_SECONDS) if late else deadline
     if not known.closed:
-        # Even a limit of 0 gives a first sequence, where that takes no search.
-        direct = problem.space.convex and problem.from_start and not problem.constrained
-        late = deadline.remaining() < _GRACE_SECONDS
-        allowed = Deadline() if direct else Deadline(_GRACE_SECONDS) if late else deadline
         known = known.joined(first_outcome(problem, allowed))
     if known.path is None and problem.rule is Rule.SIGNED and not problem.constrained:
         raise impossible(
             "no signed sequence reaches the target after these moves: "
             "no 4-colouring that permits them also colours the target and uses all four colours"
         )
+    if known.path is None and problem.rule is Rule.MAZE and is_lost(problem, allowed):
+        raise impossible(
+            "no permitted sequence reaches the target from this board: its red and green diagonals "
+            "stand for a colouring of the vertices that no move can bring to suit the target"
+        )
     engine = portfolio if known.path is not None else without_a_sequence
     outcome = engine(parameters).run(problem, known, parameters, deadline, watch)
     if outcome.bound == math.inf:
         boards = outcome.counts.get("positions")
-        tried = f"the {boards:,} positions that can be reached" if boards else "the colourings"
-        why = "no flip is permitted" if boards == 1 else f"none of {tried} leads there"
+        tried = f"none of the {boards or 0:,} positions that can be reached is the target"
+        why = {None: "the constraints bar every way", 1: "no flip is permitted"}.get(boards, tried)
         raise impossible(f"no permitted sequence reaches the target from this board: {why}")
     seconds = round(time.perf_counter() - began, 4)
     statistics = {"engine": str(parameters.engine), "seconds": seconds}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.instances import random_pair, wander
+from benchmarks.instances import random_pair, random_triangulation, wander
 from flipwise.solver import Puzzle, Rule, Unwinnable, hint, solve, verify
 from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.model.puzzle import Snapshot
@@ -61,8 +61,9 @@ def test_random_boards_are_won_or_lost_as_exhaustion_says():
     assert 10 < lost < 110
 
 
-def test_a_large_board_with_no_history_gets_a_way_to_win():
-    played = wander(random_pair(40, 1, disjoint=False), 300, 1)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_large_board_with_no_history_gets_a_way_to_win(seed):
+    played = wander(random_pair(40, seed, disjoint=False), 300, seed)
     now = Position.after_moves(played, Rule.MAZE)
     puzzle = replace(played, moves=(), position=Snapshot((*now.board.diagonals,), (*now.red,)))
     assert verify(puzzle, hint(puzzle, steps=None, time_limit=0.1).flips).valid
@@ -126,3 +127,23 @@ def test_a_large_polygon_gets_a_sequence_without_its_forbidden_edges():
     used = [new for _, new in solve(puzzle, rule="free", time_limit=0).flips]
     limited = replace(puzzle, forbid=[d for d in used if d not in puzzle.target + puzzle.start][:9])
     assert verify(limited, solve(limited, rule="free", time_limit=0)).valid
+
+
+def test_large_random_boards_are_won_or_proved_lost_by_their_colours():
+    rng, lost = random.Random(0), 0
+    for seed in range(10):
+        puzzle, board = random_pair(30, seed, disjoint=False), random_triangulation(30, rng)
+        red = tuple(d for d in board if d not in puzzle.start and rng.random() < 0.3)
+        try:
+            solve(replace(puzzle, position=Snapshot(board, red)), time_limit=0)
+        except Unwinnable as verdict:
+            lost += "colouring" in str(verdict)
+    assert 5 < lost < 10
+
+
+def test_a_forbidden_edge_that_every_way_needs_is_found_out_without_trying_positions():
+    puzzle = random_pair(24, 0)
+    everything = {(a, b) for b in range(24) for a in range(b - 1)} - {(0, 23)}
+    limited = replace(puzzle, forbid=sorted(everything - {*puzzle.start, *puzzle.target}))
+    with pytest.raises(Unwinnable, match="constraints bar every way"):
+        solve(limited, rule="free", threads=1)

@@ -1,15 +1,13 @@
 """A first sequence, built at once and at any size, with no thought for its length."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-
-import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.engines.ears import coloured_path
 from flipwise.solver.flips.model.choices import Rule
-from flipwise.solver.flips.model.colourings import one_colouring
+from flipwise.solver.flips.model.colourings import one_colouring, own_colouring
 from flipwise.solver.flips.model.outcome import Outcome
 from flipwise.solver.flips.model.pieces import split
 from flipwise.solver.flips.model.problem import Problem
@@ -65,7 +63,7 @@ def approaches(problem: Problem, deadline: Deadline) -> Iterator[tuple[list[Flip
 
     A signed sequence is permitted in the maze, but no colouring may suit both the marks and the
     target. White diagonals loosen the marks. So this takes back moves, 0, 1, 2, 4 and so on, and
-    then brings back white diagonals one at a time.
+    then brings back the white diagonals that the board's colouring allows.
     """
 
     def signed(board: Problem) -> Problem:
@@ -74,40 +72,23 @@ def approaches(problem: Problem, deadline: Deadline) -> Iterator[tuple[list[Flip
     back = reverse(problem.history)
     for undone in sorted({min(len(back), 1 << power >> 1) for power in range(20)}):
         yield back[:undone], signed(here := problem.after(back[:undone]))
-    while (path := _towards_white(here, deadline)) is not None:
-        back, here = back + path, here.after(path)
-        yield back, signed(here)
+    if not here.from_start and (colours := own_colouring(here, deadline)):
+        board = _with_whites(here, colours, deadline)
+        path = coloured_path(here.n, sorted(here.start), board, colours)
+        yield back + path, signed(here.after(path))
 
 
-def _towards_white(problem: Problem, deadline: Deadline) -> list[Flip] | None:
-    """Flips after which the board has all its white diagonals, and one more."""
-    if problem.from_start:
-        return None
-    board = problem.board(problem.start)
-    for diagonal in sorted(problem.start - problem.wild - problem.red):
-        if board.opposite(diagonal) in problem.white:
-            return [board.flip(diagonal)]
-    for white in sorted(problem.white - problem.start):
+def _with_whites(problem: Problem, colours: Sequence[int], deadline: Deadline) -> list[Diagonal]:
+    """A triangulation that the colouring suits, with as many white diagonals as fit."""
+    n, board = problem.n, [(u, v) for u, v in sorted(problem.white) if colours[u] != colours[v]]
+    while flat := next((f for f in faces(n, board) if len({colours[v] for v in f}) < 3), None):
         deadline.check()
-        aim = replace(problem, target=problem.wild | {white})
-        colouring = one_colouring(aim, deadline)
-        if colouring and (filled := _filled(problem.n, aim.target, colouring)):
-            return coloured_path(problem.n, sorted(problem.start), filled, colouring)
-    return None
-
-
-def _filled(
-    n: int, diagonals: frozenset[Diagonal], colouring: tuple[int, ...]
-) -> list[Diagonal] | None:
-    """A triangulation with these diagonals that the colouring suits, by cutting off ears."""
-    filled = [*diagonals]
-    for face in map(list, faces(n, diagonals)):
-        while len(face) > 3:
-            colours = [colouring[v] for v in face]
-            ears = (at for at in range(len(face)) if colours[at - 2] != colours[at])
-            at = next((at for at in ears if len(set(np.delete(colours, at - 1))) > 2), None)
-            if at is None:
-                return None
-            filled.append(ordered(face[at - 2], face[at]))
+        board.remove(next(edge for edge in board if {*edge} <= {*flat}))
+    for face in map(list, faces(n, board)):
+        while len(face) > 3:  # cut off an ear, and leave three colours
+            shown = [colours[v] for v in face]
+            ears = (at for at in range(len(face)) if shown[at - 2] != shown[at])
+            at = next(at for at in ears if len({*shown}) > 3 or shown.count(shown[at - 1]) > 1)
+            board.append(ordered(face[at - 2], face[at]))
             del face[at - 1]
-    return filled
+    return board

@@ -1,10 +1,13 @@
-"""Breadth-first search over whole positions: the one engine that can prove there is no way.
+"""Breadth-first search over whole positions: the engine that can prove there is no way.
 
 It is slow, and runs only while no sequence is known. A lost board has few moves to try.
 """
 
 import math
 from collections import deque
+from contextlib import suppress
+
+import numpy as np
 
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.engines.engine import Engine, Outcomes
@@ -19,6 +22,20 @@ from flipwise.solver.flips.spaces.space import TooLarge
 _BETWEEN_YIELDS = 20  # positions
 
 
+def _can_be_made(problem: Problem, parameters: Parameters, deadline: Deadline) -> bool:
+    """Whether open flips give all the target's triangles, even if none is ever used up."""
+    space, level = problem.space, problem.masked(np.zeros_like(problem.demand))
+    quads = space.steep(level, -1, parameters.working_flips, deadline)
+    made, count = np.zeros(len(level), bool), 0
+    made[space.numbers(space.triangles(problem.start))] = True
+    while count < (count := int(made.sum())):
+        deadline.check()
+        there = made[quads]
+        ready = (there[:, 0] & there[:, 1]) | (there[:, 2] & there[:, 3])
+        made[quads[ready]], quads = True, quads[~ready]
+    return bool(made[problem.demand > 0].all())
+
+
 def _improve(
     problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
 ) -> Outcomes:
@@ -26,6 +43,9 @@ def _improve(
         return
     space, bits = problem.space, dict[Diagonal, int]()
     space.list_triangles(deadline)
+    with suppress(TooLarge):
+        if problem.constrained and not _can_be_made(problem, parameters, deadline):
+            yield known.prove(math.inf, "exhaustion", None)
     shut = {*map(tuple, space.corners[problem.closed].tolist())}
 
     def name(position: Problem) -> tuple[int, ...]:
@@ -38,6 +58,7 @@ def _improve(
         here = problem.after(path := waiting.popleft())
         board = here.board(here.start)
         for diagonal in sorted(here.start - here.red):
+            deadline.check()
             flip = Flip(diagonal, board.opposite(diagonal))
             made = {tuple(sorted((*flip.add, v))) for v in diagonal}
             if space.can_flip(flip) and not made & shut:

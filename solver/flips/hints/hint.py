@@ -122,8 +122,8 @@ def hint(
         raise InputError(f"steps must be 1 or more, not {quote(steps)}")
     table, deadline = Parameters(seed=seed, threads=threads), Deadline.of(time_limit)
     puzzle = with_moves(read_puzzle(puzzle), moves)
-    if puzzle.rule_for(puzzle.rule or Rule.MAZE) is not Rule.MAZE:
-        raise InputError(f"hints are for the maze, but the puzzle asks for the {puzzle.rule} rule")
+    if (rule := puzzle.rule_for()) is not Rule.MAZE:
+        raise InputError(f"hints are for the maze; this puzzle takes the {rule} rule, so use solve")
     position, allowed = Position.after_moves(puzzle, Rule.MAZE), deadline.remaining()
     share = _share(deadline, 0.5 if rank or review else 1)
     best = solve_position(position, recall(position), table, share, progress)

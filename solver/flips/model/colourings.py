@@ -4,17 +4,20 @@ In each, the green diagonals can flip and the red ones cannot.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
 from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.model.problem import Problem
-from flipwise.solver.flips.model.puzzle import Diagonal
+from flipwise.solver.flips.model.puzzle import Diagonal, faces
+
+Pairs = tuple[list[Diagonal], list[Diagonal]]  # that must differ in colour, and that must agree
 
 
-def _pairs(problem: Problem) -> tuple[list[Diagonal], list[Diagonal]]:
-    """The vertices that must differ in colour, and those that must agree."""
+def _pairs(problem: Problem) -> Pairs:
     board = problem.board(problem.start)
     green = [] if problem.from_start else sorted(problem.start - problem.wild - problem.red)
     edges = sorted(problem.space.sides | problem.start | problem.target)
@@ -24,7 +27,9 @@ def _pairs(problem: Problem) -> tuple[list[Diagonal], list[Diagonal]]:
 class Colourings:
     """Finds those that use all four colours, since three permit no flip. Close `sat` after use."""
 
-    def __init__(self, problem: Problem, deadline: Deadline, seed: int = 0) -> None:
+    def __init__(
+        self, problem: Problem, deadline: Deadline, seed: int = 0, pairs: Pairs | None = None
+    ) -> None:
         from pysat.formula import IDPool
 
         from flipwise.encodings.vertex_colours import colour_variables, colouring_clauses
@@ -33,7 +38,7 @@ class Colourings:
         self._pool, self._random = IDPool(), np.random.default_rng(seed)
         self._colours = np.array(colour_variables(problem.n, self._pool))
         self.sat = Sat(deadline, solver="glucose4")
-        self._clauses = [*colouring_clauses(problem.n, *_pairs(problem), self._pool)]
+        self._clauses = [*colouring_clauses(problem.n, *(pairs or _pairs(problem)), self._pool)]
         self._clauses.append(self._colours[:, 3].tolist())
 
     def alike(self, u: int, v: int) -> int:
@@ -66,3 +71,26 @@ def one_colouring(
         return tuple(use_all_four(problem.n, _pairs(problem)[0], deadline))
     with (colourings := Colourings(problem, deadline)).sat:
         return colourings.find([colourings.alike(*edge) for edge in sorted(alike)])
+
+
+def own_colouring(problem: Problem, deadline: Deadline) -> tuple[int, ...] | None:
+    """One that suits the marks of the board, whatever the target."""
+    return one_colouring(replace(problem, target=problem.start), deadline)
+
+
+def is_lost(problem: Problem, deadline: Deadline) -> bool:
+    """True proves that a maze position, which is not the target, cannot be won.
+
+    A move changes the board's colouring only by swapping two colours on one side of a white
+    diagonal whose ends differ. No white diagonal crosses another, so within each face that those
+    diagonals leave, the same vertices stay alike for ever.
+    """
+    if (colours := own_colouring(problem, deadline)) is None:
+        return False
+    differ, same = sorted(problem.space.sides | problem.target), []
+    for face in faces(problem.n, [(u, v) for u, v in problem.white if colours[u] != colours[v]]):
+        last = {colours[v]: v for v in face}
+        differ += combinations(last.values(), 2)
+        same += [(v, last[colours[v]]) for v in face if v != last[colours[v]]]
+    with (colourings := Colourings(problem, deadline, pairs=(differ, same))).sat:
+        return colourings.find([]) is None
