@@ -154,7 +154,7 @@ class _Search:
                     yield result
                     if (found := found + 1) == count:
                         return
-        best = f"; the longest took {self._longest} flips" * (self._longest > 0)
+        best = f"; the greatest length was {self._longest}" * (self._longest > 0)
         best += f", and the greatest excess was {self._most_excess}" * (self._wish.min_excess > 0)
         raise OutOfTime(
             f"found {found} of {count} {self._wish.describe(n)} {why}. "

@@ -9,8 +9,8 @@ the deadline, and `TooLarge` for a model past its limits.
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -80,7 +80,9 @@ class Engine:
 
 
 def in_turns(
-    works: Iterable[Callable[[Deadline], Iterator[T]]], threads: int, deadline: Deadline
+    works: Iterable[Callable[[Deadline], Generator[T, None, object]]],
+    threads: int,
+    deadline: Deadline,
 ) -> Generator[tuple[int, T], None, None]:
     """Advance several generators in turn, and yield each one's place with what it yields.
 
@@ -88,25 +90,24 @@ def in_turns(
     exception in any of them is raised here.
     """
     own = deadline.within()
-    waiting = deque(enumerate(work(own) for work in works))
-    if threads == 1 or len(waiting) < 2:
-        while waiting:
+    with ExitStack() as stack:
+        waiting = deque(enumerate(stack.enter_context(closing(work(own))) for work in works))
+        while waiting and (threads == 1 or len(waiting) == 1):
             at, work = waiting.popleft()
             if (item := next(work, None)) is not None:
                 waiting.append((at, work))
                 yield at, item
-        return
-    from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+        if not waiting:
+            return
+        from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
-    with ThreadPoolExecutor(threads) as pool:
+        pool = ThreadPoolExecutor(threads)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        stack.callback(own.cancel)
         running = {pool.submit(next, work, None): (at, work) for at, work in waiting}
-        try:
-            while running:
-                for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                    at, work = running.pop(future)
-                    if (item := future.result()) is not None:
-                        yield at, item
-                        running[pool.submit(next, work, None)] = at, work
-        finally:
-            own.cancel()
-            pool.shutdown(cancel_futures=True)
+        while running:
+            for future in wait(running, 0.1, FIRST_COMPLETED).done:
+                at, work = running.pop(future)
+                if (item := future.result()) is not None:
+                    yield at, item
+                    running[pool.submit(next, work, None)] = at, work

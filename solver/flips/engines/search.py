@@ -7,7 +7,7 @@ up each beginning among them. Nothing is ever dropped for its hash, so no sequen
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import permutations
@@ -170,7 +170,7 @@ class Search:
 
     def _meet(
         self, flips: int, sparingly: bool, part: tuple[int, int], deadline: Deadline
-    ) -> Iterator[tuple[int, list[Flip] | None]]:
+    ) -> Generator[tuple[int, list[Flip] | None], None, None]:
         """Look up one part of the beginnings. Yields counts of nodes, and sequences."""
         nodes = np.empty((_LARGEST_CHUNK + flips + 1, 4), np.int64)
         found, reach = np.empty(self._stored, np.int32), max(0, self._budget - self._radius - 1)
