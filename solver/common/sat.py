@@ -56,7 +56,7 @@ class Sat:
         self._worker: Worker | None = None
         self._kept: list[Clause] = []  # while the solver is here, for its move
         self._here = self._open.enter_context(_start(*self._recipe))
-        # On the main thread python-sat would replace the handler of Ctrl-C with its own.
+        # A search on the main thread would replace the handler of Ctrl-C with python-sat's.
         self._thread = self._open.enter_context(ThreadPoolExecutor(1))
 
     def __enter__(self) -> Self:

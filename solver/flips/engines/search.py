@@ -131,7 +131,7 @@ class Search:
 
     def sequences(
         self, flips: int, deadline: Deadline, sparingly: bool = False
-    ) -> Iterator[list[Flip] | None]:
+    ) -> Generator[list[Flip] | None, None, None]:
         """Every shortest sequence within so many flips, in at least one order, and some others.
 
         `sparingly` meets only where a beginning ends, and so repeats less. None is a sign of life.
@@ -140,7 +140,9 @@ class Search:
         if self._stored > _FIRST_CHUNK:
             excess = self._walked / self._stored / self._parameters.walked_per_stored
             share = 0 if excess < 1 else min(1, 0.6 + math.log(excess, 100))
-        radius = int(min(self._radius + share * (budget - self._budget), self._widest))
+        radius = int(
+            min(self._radius + share * min(budget - self._budget, self._scale), self._widest)
+        )
         if radius > self._radius or flips > self._serves:
             yield from self._store(radius, flips + _SPARE_FLIPS, deadline)
         parts = self._parameters.threads if self._walked > _LARGEST_CHUNK // 4 else 1
@@ -197,17 +199,24 @@ def _improve(
     if known.flow is None:
         raise TooLarge
     potential, counted = known.flow.potential, 0
-    search = Search(problem, potential, parameters)
-    for flips in range(max(1, potential.bound), k.DEPTH):
+    known = known.prove(min(1, problem.missing), "search", None)
+    search, flips = Search(problem, potential, parameters), max(1, potential.bound)
+    while True:
         search.longest = known.length - 1
-        for path in search.sequences(flips, deadline):
-            known, counted = known.counted(search_nodes=search.nodes - counted), search.nodes
-            if path is not None:
-                known = known.offer(path, "search")
-                search.longest = known.length - 1
-            yield known
-        known = known.prove(min(flips + 1, known.length), "search", Refutation(potential, flips))
-        yield known
+        with closing(search.sequences(flips, deadline)) as paths:
+            for path in paths:
+                known, counted = known.counted(search_nodes=search.nodes - counted), search.nodes
+                if path is not None:
+                    known = known.offer(path, "search")
+                    search.longest = known.length - 1
+                yield known
+                if known.length <= flips:
+                    break
+            else:
+                yield (known := known.prove(flips + 1, "search", Refutation(potential, flips)))
+        # Far above the flow bound a length costs little more than the one before, so skip some.
+        stride = 1 if flips < potential.bound + parameters.stride_from else 2
+        flips = int(min(flips + stride, known.length - 1))
 
 
 SEARCH = Engine("search", _improve)

@@ -9,6 +9,8 @@ from itertools import combinations
 
 import numpy as np
 
+from flipwise.solver.colouring.graph import Graph
+from flipwise.solver.colouring.listing import colouring_blocks
 from flipwise.solver.colouring.planar import use_all_four
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.model.problem import Problem
@@ -61,6 +63,12 @@ class Colourings:
         chosen = np.reshape(self.sat.model[: self._colours.size], (-1, 4))
         self._clauses.append((-chosen[chosen > 0]).tolist())
         return tuple(chosen.argmax(axis=1).tolist())
+
+
+def all_colourings(problem: Problem, deadline: Deadline) -> list[tuple[int, ...]]:
+    """Of a problem from its start: all that use four colours, once for each renaming."""
+    blocks = colouring_blocks(Graph.of(range(problem.n), _pairs(problem)[0]), {}, deadline)
+    return [tuple(row) for block in blocks for row in block.T.tolist() if 3 in row]
 
 
 def one_colouring(

@@ -50,6 +50,7 @@ class Parameters:
     branching_below: int = 72  # vertices
     open_cases: int = 1500
     case_sample: int = 32  # colourings, which guide its split
+    listed_below: int = 22  # vertices: so few colourings are listed at once, with no SAT solver
     case_step: float = 0.3
     case_passes: int = 4  # over the space, before a case that falls short is split
     kept_weights: int = 20_000_000  # for a certificate
@@ -57,6 +58,7 @@ class Parameters:
     # The search
     search_toll: float = 0.02  # of a flip's gain: the slack that every flip pays
     stored_nodes: int = 3_500_000  # of 70 bytes
+    stride_from: int = 4  # flips above the flow bound
     walked_per_stored: float = 4.0  # the balance of its two ends
     retreat_from: int = 23  # vertices: a game this large may not be searched in time
     listed_positions: int = 300_000  # in proving that there is no way

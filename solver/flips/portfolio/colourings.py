@@ -13,8 +13,9 @@ they find may suit none of the sample, and then one of its edges splits the case
 import math
 from collections import Counter
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.bounds.flow import FLOW, flows
 from flipwise.solver.flips.engines.engine import Engine, Outcomes
 from flipwise.solver.flips.model.choices import Rule
-from flipwise.solver.flips.model.colourings import Colourings
+from flipwise.solver.flips.model.colourings import Colourings, all_colourings
 from flipwise.solver.flips.model.evidence import Cases, Evidence
 from flipwise.solver.flips.model.outcome import Flow, Outcome
 from flipwise.solver.flips.model.parameters import Parameters
@@ -38,7 +39,7 @@ _TRACE = 0.02  # of flow
 class _Case(NamedTuple):
     """Until a case is looked at, all but its `choices` are those of the one it was split from."""
 
-    choices: tuple[int, ...]  # literals of `Colourings`
+    choices: tuple[int, ...]  # literals of `Colourings`, which matter only until it is listed
     sample: tuple[tuple[int, ...], ...]  # all of its colourings that have been found
     classes: tuple[int, ...]  # for each vertex, the first that always has its colour
     known: Outcome
@@ -53,10 +54,16 @@ class _Tree:
     ) -> None:
         self.problem, self.best = problem, best
         self.parameters, self.deadline = parameters, deadline
-        self.colourings = Colourings(problem, deadline, parameters.seed)
+        self.open = ExitStack()
         self.waiting: list[_Case] = []
         self.closed: list[tuple[Problem, Evidence]] = []
         self.method = "flow"
+
+    @cached_property
+    def colourings(self) -> Colourings:
+        colourings = Colourings(self.problem, self.deadline, self.parameters.seed)
+        self.open.enter_context(colourings.sat)
+        return colourings
 
     def explore(self, stack: list[_Case], engine: Engine) -> Outcomes:
         """The lowest bound first, and of those the latest; or just the latest, to spare memory."""
@@ -80,7 +87,7 @@ class _Tree:
             if edge is None and own.bound <= rival:
                 own, edge = yield from self._solve(engine, part, case, own, rival)
             if edge is not None:
-                (u, v), alike = edge, self.colourings.alike(*edge)
+                (u, v), alike = edge, 1 if case.listed else self.colourings.alike(*edge)
                 for choice in (alike, -alike):
                     sample = tuple(c for c in case.sample if (c[u] == c[v]) == (choice > 0))
                     stack.append(
@@ -112,16 +119,17 @@ class _Tree:
         """With a full sample, and its own classes. None if it has no colouring."""
         if case.known.bound >= self.best.length:
             return case
-        find, sample, listed = self.colourings.find, [*case.sample], case.listed
+        sample, listed = [*case.sample], case.listed
         while not listed and len(sample) < self.parameters.case_sample:
-            colouring = find(case.choices, at_random=True)
+            colouring = self.colourings.find(case.choices, at_random=True)
             listed, sample = colouring is None, [*sample, *filter(None, [colouring])]
         if not sample:
             return None
         classes, columns = [*range(self.problem.n)], [*zip(*sample, strict=True)]
         for v, before in enumerate(case.classes):
             while before == v and (u := columns.index(columns[v])) < v:
-                if listed or not (other := find([*case.choices, -self.colourings.alike(u, v)])):
+                apart = [] if listed else [*case.choices, -self.colourings.alike(u, v)]
+                if listed or not (other := self.colourings.find(apart)):
                     before = u
                 else:
                     sample.append(other)
@@ -181,8 +189,10 @@ def by_colourings(quickly: Engine, fully: Engine) -> Engine:
         problem: Problem, known: Outcome, parameters: Parameters, deadline: Deadline
     ) -> Outcomes:
         tree = _Tree(problem, known, parameters, deadline)
-        with tree.colourings.sat:
-            root = _Case((), (), (*range(problem.n),), Outcome(bound=problem.missing))
+        with tree.open:
+            few = problem.from_start and problem.n < parameters.listed_below
+            sample = tuple(all_colourings(problem, deadline)) if few else ()
+            root = _Case((), sample, (*range(problem.n),), Outcome(bound=problem.missing), few)
             yield from tree.explore([root], in_order(FLOW, quickly))
             hard, tree.waiting = tree.waiting, []
             yield from tree.explore(hard, in_order(FLOW, fully))
