@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,7 +59,8 @@ def accuracy(each: int) -> Iterator[Row]:
     """Over `each` pictures of every style."""
     marks: list[Marks] = []
     sums: list[bool] = []
-    with ProcessPoolExecutor(usable_cores()) as pool:
+    # A forked worker would hang on the threads that OpenCV has started here.
+    with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
         for style in REPORT:
             own = list(pool.map(mark, [style] * each, range(FIRST_SEED, FIRST_SEED + each)))
             yield _share(f"Style '{style.name}', count and sum right", [m.right for m in own])

@@ -46,10 +46,8 @@ def solve(
     proved that there is no way. During long work, `progress(lower_bound, length)` is called up to
     twenty times a second.
     """
-    parameters, deadline = (
-        Parameters(choose(Engine, engine), seed, threads),
-        Deadline.of(time_limit),
-    )
+    parameters = Parameters(choose(Engine, engine), seed, threads)
+    deadline = Deadline.of(time_limit)
     puzzle = read_puzzle(puzzle)
     rule = puzzle.rule_for(rule or puzzle.rule or (Rule.FREE if parallel else None))
     if parallel and (rule is not Rule.FREE or count):
@@ -86,11 +84,8 @@ def solve_position(
 
     def watch(outcome: Outcome) -> None:
         nonlocal reported
-        if (
-            progress
-            and outcome.path
-            and (now := time.perf_counter()) > reported + _PROGRESS_SECONDS
-        ):
+        now = time.perf_counter()
+        if progress and outcome.path and now > reported + _PROGRESS_SECONDS:
             progress(int(outcome.bound), int(outcome.length))
             reported = now
 

@@ -1,10 +1,11 @@
 import json
 import os
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import rows
+from tests.support import FLIPWISE, rows
 
 LINK = "?n=7&seed=42"
 PENTAGON = ("--start", "0-2, 0-3", "--target", "1-3, 1-4")
@@ -98,3 +99,16 @@ def test_svg_is_well_formed_and_replaces_the_old_file_whole(cli, tmp_path, monke
     assert svg.read_text() == "mine" and os.listdir(tmp_path) == ["a.svg"]
     assert cli(*command, LINK, "--svg", svg).code == 0
     assert ElementTree.parse(svg).getroot().tag == "{http://www.w3.org/2000/svg}svg"
+
+
+def test_seed_threads_and_the_log():
+    options = "--seed", "3", "--threads", "1", "--verbose", "--json"
+    ran = subprocess.run([FLIPWISE, "solve", "?n=17&seed=17", *options], capture_output=True)
+    assert json.loads(ran.stdout)["length"] == 20
+    assert b"colourings, 17 vertices: bound 20, length 20" in ran.stderr
+
+
+@pytest.mark.parametrize("option", ["--seed=-1", "--threads=0"])
+def test_a_bad_seed_or_thread_count_is_named(cli, option):
+    result = cli("solve", "?n=7&seed=42", option)
+    assert result.code == 2 and f"{option[2:].partition('=')[0]} must be" in result.err

@@ -14,6 +14,7 @@ from flipwise.solver import Deadline, Rule, read_puzzle
 from flipwise.solver.flips.bounds.flow import FLOW
 from flipwise.solver.flips.bounds.regions import REGIONS
 from flipwise.solver.flips.checking.replay import replay
+from flipwise.solver.flips.engines.construct import first_outcome
 from flipwise.solver.flips.engines.cp import CP
 from flipwise.solver.flips.engines.ears import ANNEAL
 from flipwise.solver.flips.engines.exhaust import EXHAUST
@@ -27,6 +28,9 @@ from flipwise.solver.flips.model.parameters import Parameters
 from flipwise.solver.flips.model.position import Position
 from flipwise.solver.flips.model.problem import Problem
 from flipwise.solver.flips.portfolio.colourings import by_colourings
+from flipwise.solver.flips.portfolio.combine import in_order
+from flipwise.solver.flips.portfolio.pieces import by_pieces
+from flipwise.solver.flips.portfolio.windows import by_windows
 from tests.flips import reference
 from tests.support import rows
 
@@ -132,3 +136,16 @@ def test_branching_on_colours_finds_and_proves_signed_distances(open_cases):
         assert_permitted(puzzle, problem, outcome)
         split += len(outcome.evidence.cases) > 1
     assert split
+
+
+def test_windows_shorten_a_constructed_sequence():
+    puzzle = random_pair(60, 0)
+    problem = Problem.at(Position(puzzle, Rule.FREE))
+    built, engine = (
+        first_outcome(problem, Deadline()),
+        by_windows(by_pieces(in_order(FLOW, SEARCH))),
+    )
+    outcome = engine.run(problem, built, Parameters(window_sizes=(14, 20)), Deadline())
+    assert outcome.found_by == "windows" and outcome.length < built.length
+    assert outcome.bound == built.bound
+    assert_permitted(puzzle, problem, outcome)

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from flipwise.solver.common.deadline import Deadline
 from flipwise.solver.flips.bounds.flow_kernel import rounds
 from flipwise.solver.flips.engines.engine import Engine, Outcomes
-from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.evidence import MAX_WEIGHT, Potential
 from flipwise.solver.flips.model.outcome import Flow, Outcome
 from flipwise.solver.flips.model.parameters import Parameters
@@ -130,9 +129,7 @@ def _renewed(quads: Quads, amounts: Weights, steep: Quads) -> tuple[Quads, Weigh
 
 
 def step_for(problem: Problem, parameters: Parameters) -> float:
-    if not problem.space.convex:
-        return parameters.point_step
-    return parameters.maze_step if problem.rule is Rule.MAZE else parameters.flow_step
+    return parameters.flow_step if problem.space.convex else parameters.point_step
 
 
 def _improve(

@@ -19,13 +19,12 @@ class Parameters:
 
     # The flow programme
     flow_step: float = 0.1  # of the amounts; that of the prices is in inverse proportion
-    maze_step: float = 0.1
-    point_step: float = 1.0
+    point_step: float = 1.0  # the same, on a point set
     first_rounds: int = 20  # between the first two passes over the space; then more each time
     most_rounds: int = 400  # between any two
-    all_rounds: int = 40_000
+    all_rounds: int = 40_000  # before it counts as settled anyway
     nearly_tight: float = 0.85  # a flip that gains this much joins the working set
-    working_flips: int = 1_500_000
+    working_flips: int = 1_500_000  # at most; past that, only the steepest join
 
     # The bound by regions
     regions_from: int = 330  # vertices: smaller polygons get the flow programme whole
@@ -48,17 +47,17 @@ class Parameters:
 
     # Branching on colours
     branching_below: int = 72  # vertices
-    open_cases: int = 1500
+    open_cases: int = 1500  # past this many, the latest goes next and not the lowest
     case_sample: int = 32  # colourings, which guide its split
     listed_below: int = 22  # vertices: so few colourings are listed at once, with no SAT solver
-    case_step: float = 0.3
+    case_step: float = 0.3  # as `flow_step`
     case_passes: int = 4  # over the space, before a case that falls short is split
     kept_weights: int = 20_000_000  # for a certificate
 
     # The search
     search_toll: float = 0.02  # of a flip's gain: the slack that every flip pays
     stored_nodes: int = 3_500_000  # of 70 bytes
-    stride_from: int = 4  # flips above the flow bound
+    stride_from: int = 4  # flips above the flow bound; then two lengths are tried at a time
     walked_per_stored: float = 4.0  # the balance of its two ends
     retreat_from: int = 23  # vertices: a game this large may not be searched in time
     listed_positions: int = 300_000  # in proving that there is no way
@@ -69,7 +68,7 @@ class Parameters:
     most_reachable_flips: int = 200_000  # of those
     most_flip_variables: int = 400_000  # in a model with steps: about 3 million clauses
     most_false_flows: int = 1000  # models that are no sequence, before a formula is given up
-    horizons_a_model: int = 3
+    horizons_a_model: int = 3  # that one model with steps serves
 
     def __post_init__(self) -> None:
         for name, least in (("threads", 1), ("seed", 0)):
