@@ -57,7 +57,7 @@ class Kernel(Generic[P, R]):
         if compiled := self._compiled.get(types):
             return compiled(*args, **_)
         began = time.thread_time()
-        plain = (a.data if self._elementwise and getattr(a, "shape", ()) else a for a in args)  # type: ignore[attr-defined]
+        plain = (a.data if self._elementwise and getattr(a, "ndim", False) else a for a in args)  # type: ignore[attr-defined]
         result = cast(Callable[..., R], self.function)(*plain)
         Kernel.interpreted_seconds += time.thread_time() - began
         return result
