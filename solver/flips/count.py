@@ -14,7 +14,7 @@ from flipwise.solver.common.errors import CheckFailed, OutOfTime
 from flipwise.solver.flips.bounds.flow import FLOW
 from flipwise.solver.flips.checking.replay import replay
 from flipwise.solver.flips.engines.construct import first_outcome
-from flipwise.solver.flips.engines.engine import INTERRUPT, SIZE_LIMIT, TIME_LIMIT
+from flipwise.solver.flips.engines.engine import SIZE_LIMIT, why_expired
 from flipwise.solver.flips.engines.search import Search
 from flipwise.solver.flips.model.choices import Rule
 from flipwise.solver.flips.model.outcome import Outcome
@@ -180,5 +180,5 @@ def counted(solution: Solution, parameters: Parameters, deadline: Deadline) -> S
     try:
         return replace(solution, count=ShortestWays(solution, parameters, deadline).count)
     except OutOfTime:
-        why = INTERRUPT if deadline.cancelled else TIME_LIMIT if deadline.expired() else SIZE_LIMIT
+        why = why_expired(deadline) if deadline.expired() else SIZE_LIMIT
         return replace(solution, statistics=solution.statistics | {"count_stopped_by": why})

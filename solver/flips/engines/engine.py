@@ -25,9 +25,13 @@ T = TypeVar("T")
 Outcomes = Generator[Outcome, None, None]
 Improve = Callable[[Problem, Outcome, Parameters, Deadline], Outcomes]
 
-TIME_LIMIT, INTERRUPT, SIZE_LIMIT = "time limit", "interrupt", "size limit"
+SIZE_LIMIT = "size limit"
 
 log = logging.getLogger("flipwise.flips")
+
+
+def why_expired(deadline: Deadline) -> str:
+    return "interrupt" if deadline.cancelled else "time limit"
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Engine:
                         break
                     deadline.check()
         except (TooLarge, MemoryError):
-            yield (known := replace(known, stopped_by=SIZE_LIMIT))
+            yield known
         finally:
             if self.name:
                 facts = self.name, problem.n, known.bound, known.length, time.perf_counter() - began
@@ -75,7 +79,7 @@ class Engine:
                 for known in outcomes:
                     watch(known)
         except OutOfTime:
-            why = INTERRUPT if deadline.cancelled else TIME_LIMIT
+            why = why_expired(deadline)
         return replace(known, stopped_by=None if known.closed else why)
 
 

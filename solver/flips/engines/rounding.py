@@ -67,16 +67,14 @@ def _improve(
     random, step = np.random.default_rng(parameters.seed), step_for(problem, parameters)
     rest, flow, path = problem, known.flow, list[Flip]()
     while flow is not None and len(path) + flow.potential.bound < known.length:
-        before, board = len(path), set(rest.start)
+        before = len(path)
         for played in _play(rest, flow, step, random, deadline):
             path += played
-            for flip in played:
-                board ^= set(flip)
             if len(path) >= min(known.length, before + 2 * flow.potential.bound + 10):
                 break
             yield known
-        rest = replace(rest, start=frozenset(board))
-        if board == problem.target or len(path) == before or len(path) > 9 * known.bound:
+        rest = rest.after(path[before:])
+        if rest.start == problem.target or len(path) == before or len(path) > 9 * known.bound:
             if (ending := construct(rest, deadline)) is not None:
                 yield (known := known.offer(without_undoing(path + ending), "flow"))
             break
